@@ -1,0 +1,113 @@
+import type { Stateful, StateFields } from './state.ts';
+
+/** The due time of a timer that is not set. It is finite so that a saved state can hold it. */
+export const NEVER = Number.MAX_SAFE_INTEGER;
+
+/** Short enough that `remaining` stays a small integer, in JavaScript and in compiled code. */
+const LONGEST_SLICE = 1 << 28;
+
+export interface Timer {
+  /** The cycle at which it fires, or `NEVER`. */
+  readonly due: number;
+  set(cycle: number): void;
+  cancel(): void;
+}
+
+interface TimerSlot {
+  readonly name: string;
+  readonly fire: (due: number) => void;
+  due: number;
+}
+
+/**
+ * Emulated time, and the queue of device events.
+ *
+ * The processor runs in slices: it counts `remaining` down, and returns once that is zero or less.
+ * A slice ends at the next timer, or sooner if the host wants it to, so no result may depend on
+ * `remaining`. Timers depend on the guest alone, so a result may depend on `untilNextEvent`.
+ */
+export class Clock implements Stateful {
+  /** Cycles left in this slice. */
+  remaining = 0;
+  private sliceEnd = 0;
+  private nextEvent = NEVER;
+  private readonly slots: TimerSlot[] = [];
+
+  constructor(readonly hz: number) {}
+
+  get now(): number {
+    return this.sliceEnd - this.remaining;
+  }
+
+  get untilNextEvent(): number {
+    return this.nextEvent - this.now;
+  }
+
+  spend(cycles: number): void {
+    this.remaining -= cycles;
+  }
+
+  /** Passes the rest of the slice, as a halted processor does. */
+  idle(): void {
+    if (this.remaining > 0) this.remaining = 0;
+  }
+
+  /** Starts a slice that ends at cycle `limit`, or at the next timer if that is sooner. */
+  beginSlice(limit: number): void {
+    const now = this.now;
+    this.sliceEnd = Math.min(limit, this.nextEvent, now + LONGEST_SLICE);
+    this.remaining = (this.sliceEnd - now) | 0;
+  }
+
+  /** Makes the processor return after its current instruction. */
+  endSlice(): void {
+    this.sliceEnd = this.now;
+    this.remaining = 0;
+  }
+
+  /**
+   * Makes a one-shot timer, saved under `name`. `fire` is given the cycle it was due at, from which
+   * a periodic device sets it again without drift. Timers due together fire in the order they were made.
+   */
+  timer(name: string, fire: (due: number) => void): Timer {
+    const slot: TimerSlot = { name, fire, due: NEVER };
+    this.slots.push(slot);
+    return {
+      get due() {
+        return slot.due;
+      },
+      set: (cycle) => this.reschedule(slot, Math.ceil(cycle)),
+      cancel: () => this.reschedule(slot, NEVER),
+    };
+  }
+
+  fireDueTimers(): void {
+    while (this.nextEvent <= this.now) {
+      const due = this.nextEvent;
+      const slot = this.slots.find((candidate) => candidate.due === due)!;
+      this.reschedule(slot, NEVER);
+      slot.fire(due);
+    }
+  }
+
+  syncState(state: StateFields): void {
+    const now = state.number('now', this.now);
+    for (const slot of this.slots) slot.due = state.number(`due:${slot.name}`, slot.due);
+    if (!state.restoring) return;
+    this.sliceEnd = now;
+    this.remaining = 0;
+    this.findNextEvent();
+  }
+
+  private reschedule(slot: TimerSlot, due: number): void {
+    slot.due = due;
+    this.findNextEvent();
+    if (this.remaining > 0 && due < this.sliceEnd) this.beginSlice(Math.max(due, this.now));
+  }
+
+  private findNextEvent(): void {
+    let next = NEVER;
+    for (const slot of this.slots) if (slot.due < next) next = slot.due;
+    this.nextEvent = next;
+  }
+}

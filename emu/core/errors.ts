@@ -1,0 +1,4 @@
+/** Something the user supplied cannot be used. The message names the cause, in one line. */
+export class InputError extends Error {
+  override readonly name: string = 'InputError';
+}

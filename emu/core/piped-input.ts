@@ -1,0 +1,31 @@
+import type { Stateful, StateFields } from './state.ts';
+
+export const END_OF_INPUT = -1;
+
+/** The byte at a position of the stream, or `END_OF_INPUT`. It always gives the same answer. */
+export type ByteSource = (position: number) => number;
+
+/** Standard input, when it is redirected. A read never waits in emulated time, so it needs no time stamp. */
+export class PipedInput implements Stateful {
+  position = 0;
+  source: ByteSource | undefined;
+
+  /** When false, the guest's console input is its keyboard. */
+  get connected(): boolean {
+    return this.source !== undefined;
+  }
+
+  peek(): number {
+    return this.source?.(this.position) ?? END_OF_INPUT;
+  }
+
+  read(): number {
+    const byte = this.peek();
+    if (byte !== END_OF_INPUT) this.position++;
+    return byte;
+  }
+
+  syncState(state: StateFields): void {
+    this.position = state.number('position', this.position);
+  }
+}

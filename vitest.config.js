@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['tests/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    maxWorkers: '100%',
+    // The built package runs as users run it, and several times faster than transformed source.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
