@@ -1,0 +1,51 @@
+import { GuestMemory } from '../../core/memory.ts';
+
+/** The page size of a MEMC with 4 MiB fitted. */
+export const PAGE_SHIFT = 15;
+export const PAGE_SIZE = 1 << PAGE_SHIFT;
+
+/** A mark for each word, because ARM programs keep their variables among their instructions. */
+export const GRANULE_SHIFT = 2;
+
+/** The table covers every 32-bit address, so that one look-up also catches those beyond 26 bits. */
+const PAGE_COUNT = 2 ** (32 - PAGE_SHIFT);
+
+/**
+ * Logical memory. An address indexes `memory` directly, and a table says which pages exist.
+ * The host commits a page only once it is written, so a sparse map costs little.
+ * The machine saves the mapped pages and their content: the processor does not.
+ */
+export class MemoryMap {
+  readonly memory: GuestMemory;
+  /** 1 for each mapped page. Compiled code reads it too. */
+  readonly pages: Uint8Array;
+
+  /** `size` is a multiple of 64 KiB, up to 64 MiB. Nothing is mapped at first. */
+  constructor(size: number) {
+    this.memory = new GuestMemory(size, GRANULE_SHIFT);
+    this.pages = new Uint8Array(this.memory.buffer, this.memory.reserve(PAGE_COUNT), PAGE_COUNT);
+  }
+
+  /** Maps every page that the range touches. */
+  map(address: number, length: number): void {
+    if (address + length > this.memory.size) throw new RangeError('Only guest memory can be mapped');
+    this.pages.fill(1, address >>> PAGE_SHIFT, Math.ceil((address + length) / PAGE_SIZE));
+  }
+
+  /** Unmaps every page that the range touches, and leaves its bytes as they are. */
+  unmap(address: number, length: number): void {
+    this.pages.fill(0, address >>> PAGE_SHIFT, Math.ceil((address + length) / PAGE_SIZE));
+    this.memory.onCodeWritten(address, length);
+  }
+
+  isMapped(address: number): boolean {
+    return this.pages[address >>> PAGE_SHIFT] !== 0;
+  }
+
+  /** Whether a whole range is mapped. Both numbers are taken as unsigned, so they may come from registers. */
+  holds(address: number, length: number): boolean {
+    const end = (address >>> 0) + (length >>> 0);
+    for (let page = address >>> PAGE_SHIFT; page * PAGE_SIZE < end; page++) if (!this.pages[page]) return false;
+    return true;
+  }
+}
