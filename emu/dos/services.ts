@@ -1,0 +1,65 @@
+import { hex } from '../core/hex.ts';
+import type { Registers } from '../cpu/x86/registers.ts';
+
+/** One function of a software interrupt. */
+export interface Service {
+  readonly name: string;
+  /** The registers that a trace shows before the call, such as `'BX CX DS:DX'`. */
+  readonly takes?: string;
+  /** Those that it shows afterwards. `CF` and `ZF` are the flags that the caller gets back. */
+  readonly gives?: string;
+  /** Its fixed cost, if not the usual one. Work that grows with its arguments spends more on the clock. */
+  readonly cycles?: number;
+  run(): void;
+}
+
+/** Functions that a register chooses between. Tables nest, for subfunctions. */
+export interface ServiceTable {
+  readonly by: 'ah' | 'al' | 'ax' | 'bl' | 'bh';
+  readonly functions: Readonly<Record<number, Service | ServiceTable>>;
+  /** How the real system answers a function that it lacks. By default as the outer table does, or not at all. */
+  unknown?(): void;
+}
+
+export interface Selection {
+  /** Absent if the function is not in the table. */
+  readonly service: Service | undefined;
+  readonly unknown: (() => void) | undefined;
+}
+
+export function selectService(root: Service | ServiceTable, registers: Registers): Selection {
+  let entry: Service | ServiceTable | undefined = root;
+  let unknown: (() => void) | undefined;
+  while (entry && 'by' in entry) {
+    unknown = entry.unknown ?? unknown;
+    entry = entry.functions[registers[entry.by]];
+  }
+  return { service: entry, unknown };
+}
+
+/** How interrupt lists name the function that the registers select: `INT 21h/09h`, `INT 10h/1130h`, `INT 10h/12h/BL=10h`. */
+export function functionLabel(vector: number, root: Service | ServiceTable, registers: Registers): string {
+  let label = `INT ${hex(vector, 2)}h`;
+  let outer: ServiceTable['by'] | undefined;
+  let entry: Service | ServiceTable | undefined = root;
+  while (entry && 'by' in entry) {
+    const by: ServiceTable['by'] = entry.by;
+    const number = hex(registers[by], by === 'ax' ? 4 : 2);
+    if (by === 'al' && outer === 'ah') label = `${label.slice(0, -1)}${number}h`;
+    else label += outer ? `/${by.toUpperCase()}=${number}h` : `/${number}h`;
+    outer = by;
+    entry = entry.functions[registers[by]];
+  }
+  return label;
+}
+
+const FLAG_BITS: Readonly<Record<string, number>> = { CF: 0, ZF: 6 };
+
+/** Fills in a `takes` or `gives` list: `BX=0005 DS:DX=0192:0100 CF=0`. */
+export function describeRegisters(list: string | undefined, registers: Registers, flags: number): string {
+  const valueOf = (name: string): string =>
+    name in FLAG_BITS
+      ? String((flags >> FLAG_BITS[name]) & 1)
+      : hex(registers[name.toLowerCase() as 'ax'], /[HL]$/.test(name) ? 2 : 4);
+  return list?.replace(/\S+/g, (item) => `${item}=${item.split(':').map(valueOf).join(':')}`) ?? '';
+}
