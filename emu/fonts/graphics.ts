@@ -8,6 +8,7 @@ const BOXES =
   '│1100 ┤1110 ╡1120 ╢2210 ╖0210 ╕0120 ╣2220 ║2200 ╗0220 ╝2020 ╜2010 ╛1020 ┐0110 └1001 ' +
   '┴1011 ┬0111 ├1101 ─0011 ┼1111 ╞1102 ╟2201 ╚2002 ╔0202 ╩2022 ╦0222 ╠2202 ═0022 ╬2222 ' +
   '╧1022 ╨2011 ╤0122 ╥0211 ╙2001 ╘1002 ╒0102 ╓0201 ╫2211 ╪1122 ┘1010 ┌0101';
+const BOX_ENTRY_LENGTH = 6;
 
 /** The columns of an upright of no, one and two lines. */
 const UPRIGHTS = [0x00, 0x18, 0x66];
@@ -56,6 +57,7 @@ export function graphic(character: string, height: number): Uint8Array | undefin
   if (character === '▄') return rows.fill(0xff, height / 2);
   const pattern = PATTERNS.get(character);
   if (pattern) return rows.map((_, y) => pattern[y & 1]);
-  const entry = BOXES.split(' ').find((word) => word[0] === character);
-  return entry ? box([...entry.slice(1)].map(Number), height) : undefined;
+  const at = BOXES.indexOf(character);
+  if (character.length !== 1 || at % BOX_ENTRY_LENGTH !== 0) return undefined;
+  return box([...BOXES.slice(at + 1, at + 5)].map(Number), height);
 }

@@ -19,7 +19,9 @@ export class Sheet {
     const rows = new Uint8Array(this.height);
     for (const words of found.lines) {
       const pixels = words[found.place + 1];
-      for (let x = 0; x < pixels.length; x++) if (pixels[x] === '#') rows[Number(words[0])] |= 0x80 >> x;
+      let bits = 0;
+      for (let x = 0; x < pixels.length; x++) if (pixels[x] === '#') bits |= 0x80 >> x;
+      rows[Number(words[0])] = bits;
     }
     return rows;
   }
@@ -27,11 +29,9 @@ export class Sheet {
   private index(): NonNullable<Sheet['places']> {
     const places: Sheet['places'] = new Map();
     for (const strip of this.text.trim().split('\n\n')) {
-      const [names, ...lines] = strip.split('\n').map((line) => line.trim().split(/ +/));
-      // Several characters in one name share a picture.
-      names.forEach((name, place) => {
-        for (const character of name) places.set(character, { lines, place });
-      });
+      const lines = strip.split('\n').map((line) => line.trim().split(' '));
+      const names = lines.shift()!.filter(Boolean);
+      names.forEach((name, place) => places.set(name, { lines, place }));
     }
     return places;
   }
