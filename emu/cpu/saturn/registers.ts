@@ -26,9 +26,9 @@ export class Registers implements Stateful {
   readonly words = new Int32Array(2 * WIDE_REGISTER_NAMES.length);
   /** Top first. An empty level holds 0. */
   readonly returnStack = new Int32Array(RETURN_LEVELS);
+  /** D0 and D1. */
+  readonly pointers = new Int32Array(2);
   pc = 0;
-  d0 = 0;
-  d1 = 0;
   p = 0;
   /** The 16 program status bits. */
   st = 0;
@@ -36,6 +36,22 @@ export class Registers implements Stateful {
   out = 0;
   carry = false;
   decimal = false;
+
+  get d0(): number {
+    return this.pointers[0];
+  }
+
+  set d0(address: number) {
+    this.pointers[0] = address & ADDRESS_MASK;
+  }
+
+  get d1(): number {
+    return this.pointers[1];
+  }
+
+  set d1(address: number) {
+    this.pointers[1] = address & ADDRESS_MASK;
+  }
 
   /** The A field, nibbles 0 to 4, which is as wide as an address. */
   address(register: number): number {
@@ -98,8 +114,8 @@ export class Registers implements Stateful {
     state.array('words', this.words);
     state.array('rstk', this.returnStack);
     this.pc = state.number('pc', this.pc) & ADDRESS_MASK;
-    this.d0 = state.number('d0', this.d0) & ADDRESS_MASK;
-    this.d1 = state.number('d1', this.d1) & ADDRESS_MASK;
+    this.d0 = state.number('d0', this.d0);
+    this.d1 = state.number('d1', this.d1);
     this.p = state.number('p', this.p) & 15;
     this.st = state.number('st', this.st) & 0xffff;
     this.hst = state.number('hst', this.hst) & 15;

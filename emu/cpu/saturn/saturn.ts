@@ -1,50 +1,93 @@
 import type { Clock } from '../../core/clock.ts';
 import { hex } from '../../core/hex.ts';
-import type { Disassembly, Processor, RegisterInfo } from '../../core/processor.ts';
+import type { Disassembly, Processor } from '../../core/processor.ts';
 import type { StateFields } from '../../core/state.ts';
-import { ADDRESS_MASK, type SaturnBus } from './bus.ts';
+import { Alu } from './alu.ts';
+import { ADDRESS_MASK, PAGE_SHIFT, UNMAPPED, type SaturnBus } from './bus.ts';
+import { CodeCache } from './code-cache.ts';
+import { crcAfter } from './crc.ts';
+import { disassemble } from './disassemble.ts';
+import { createSpans } from './fields.ts';
+import { interpret } from './interpreter.ts';
+import { MemoryPort } from './memory-port.ts';
+import { readRegisters, REGISTER_INFO, writeRegister } from './register-view.ts';
 import { Registers } from './registers.ts';
 
 /** The rate at which the instruction set's cycle counts give an HP 49G's speed: 246 cycles to a tick of timer 2. */
 export const SATURN_CLOCK_HZ = 2_015_232;
 
+const INTERRUPT_HANDLER = 0x0000f;
+/** Entering an interrupt is a call. */
+const INTERRUPT_CYCLES = 15;
+
 /** The Saturn processor. It starts at address 0, with every page unmapped. */
 export class Saturn implements Processor {
   readonly registers = new Registers();
-  readonly registerInfo: readonly RegisterInfo[] = [];
+  readonly registerInfo = REGISTER_INFO;
+  readonly spans = createSpans();
+  readonly alu = new Alu(this.registers, this.spans);
+  readonly port: MemoryPort;
+  readonly cache: CodeCache;
   instructions = 0;
   asleep = false;
   /** From the entry of an interrupt until RTI, no other is taken. */
   inInterrupt = false;
   /** Set by INTON and cleared by INTOFF. It is for the keyboard to heed. */
   keyInterruptsEnabled = true;
-  /** The CRC of the data read so far, which the I/O page shows. It is saved with the processor. */
-  crc = 0;
+  private interruptRequested = false;
 
   constructor(
     readonly clock: Clock,
     readonly bus: SaturnBus,
-  ) {}
+  ) {
+    this.port = new MemoryPort(bus, this.registers, this.spans);
+    this.cache = new CodeCache(bus, this.port);
+  }
 
   get location(): number {
     return this.registers.pc;
+  }
+
+  /** The CRC of the data read so far, which the I/O page shows. It is saved with the processor. */
+  get crc(): number {
+    return this.port.crc;
+  }
+
+  set crc(value: number) {
+    this.port.crc = value & 0xffff;
+  }
+
+  feedCrc(nibble: number): void {
+    this.crc = crcAfter(this.crc, nibble);
   }
 
   /**
    * Shows `bus.memory` from `offset` at the whole pages from `address`; an offset of `UNMAPPED` leaves them to the bus.
    * Unless `writable`, writes go to the bus. Cheap where nothing changes. The map is not saved: set it after a restore.
    */
-  map(_address: number, _length: number, _offset: number, _writable: boolean): void {}
-
-  /** Where in `bus.memory` a read of this address lands, or `UNMAPPED`. */
-  offsetOf(_address: number): number {
-    return -1;
+  map(address: number, length: number, offset: number, writable: boolean): void {
+    const { readPages, writePages } = this.port;
+    for (let index = 0; index < length >> PAGE_SHIFT; index++) {
+      const page = (address >> PAGE_SHIFT) + index;
+      const base = offset === UNMAPPED ? UNMAPPED : offset + (index << PAGE_SHIFT);
+      if (readPages[page] !== base) this.cache.forgetPage(page);
+      readPages[page] = base;
+      writePages[page] = writable ? base : UNMAPPED;
+    }
   }
 
-  feedCrc(_nibble: number): void {}
+  /** Where in `bus.memory` a read of this address lands, or `UNMAPPED`. */
+  offsetOf(address: number): number {
+    return this.port.offsetOf(address & ADDRESS_MASK);
+  }
 
   /** Wakes the processor and interrupts it before its next instruction. Ignored while `inInterrupt`. */
-  requestInterrupt(): void {}
+  requestInterrupt(): void {
+    if (this.inInterrupt) return;
+    this.interruptRequested = true;
+    this.asleep = false;
+    this.clock.endSlice();
+  }
 
   /** Ends a SHUTDN. */
   wake(): void {
@@ -53,17 +96,31 @@ export class Saturn implements Processor {
 
   /** As SHUTDN, for a service that waits. */
   sleep(): void {
-    this.asleep = true;
+    this.asleep = !this.interruptRequested;
     this.clock.endSlice();
   }
 
-  run(): void {}
-  step(): void {}
-  readRegisters(_words: Uint32Array): void {}
-  writeRegister(_index: number, _words: Uint32Array): void {}
+  run(): void {
+    if (this.clock.remaining > 0) this.advance(false);
+  }
 
-  disassemble(_location: number): Disassembly {
-    return { length: 1, bytes: '', text: '', isCall: false };
+  step(): void {
+    this.advance(true);
+  }
+
+  readRegisters(words: Uint32Array): void {
+    readRegisters(this.registers, words);
+  }
+
+  writeRegister(index: number, words: Uint32Array): void {
+    writeRegister(this.registers, index, words);
+  }
+
+  disassemble(location: number): Disassembly {
+    const address = this.addressOf(location);
+    const service = this.bus.serviceName(address);
+    if (service === undefined) return disassemble(this.port.peek, address);
+    return { length: 1, bytes: '', text: `* ${service}`, isCall: false };
   }
 
   addressOf(location: number): number {
@@ -76,5 +133,26 @@ export class Saturn implements Processor {
 
   syncState(state: StateFields): void {
     state.child('registers', this.registers);
+    this.instructions = state.number('instructions', this.instructions);
+    this.asleep = state.boolean('asleep', this.asleep);
+    this.inInterrupt = state.boolean('inInterrupt', this.inInterrupt);
+    this.interruptRequested = state.boolean('interruptRequested', this.interruptRequested);
+    this.keyInterruptsEnabled = state.boolean('keyInterruptsEnabled', this.keyInterruptsEnabled);
+    this.crc = state.number('crc', this.crc);
+    if (state.restoring) this.cache.forgetAll();
+  }
+
+  private advance(justOne: boolean): void {
+    if (this.interruptRequested) this.enterInterrupt();
+    else if (this.asleep) this.clock.idle();
+    else interpret(this, justOne);
+  }
+
+  private enterInterrupt(): void {
+    this.interruptRequested = false;
+    this.inInterrupt = true;
+    this.registers.push(this.registers.pc);
+    this.registers.pc = INTERRUPT_HANDLER;
+    this.clock.spend(INTERRUPT_CYCLES);
   }
 }
