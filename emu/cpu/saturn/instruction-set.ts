@@ -134,6 +134,8 @@ function arithmetic(add: AddForm): void {
     add(`81${hex(pair)}`, `${r}SLC`, Op.RotateLeft, 21, { x });
     add(`81${hex(pair + 4)}`, `${r}SRC`, Op.RotateRight, 21, { x });
     add(`81${hex(pair + 12)}`, `${r}SRB`, Op.ShiftRightBit, 20, { x, field: Field.W });
+    add(`81${hex(pair + 12)}`, `${r}SRB.F`, Op.ShiftRightBit, 20, { x, namedField: Field.W });
+    add(`8197${hex(pair)}`, `${r}SRB.F`, Op.ShiftRightBit, 20, { x, namedField: Field.W, redundant: true });
     withAnyField(add, `818a${hex(pair)}m`, `${r}=${r}+CON`, Op.AddConstant, 5, { x, perNibble: true });
     withAnyField(add, `818a${hex(pair + 8)}m`, `${r}=${r}-CON`, Op.SubtractConstant, 5, { x, perNibble: true });
     withAnyField(add, `819a${hex(pair)}`, `${r}SRB.F`, Op.ShiftRightBit, 20, { x });
