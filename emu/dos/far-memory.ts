@@ -23,7 +23,7 @@ export class FarMemory {
   constructor(private readonly cpu: X86) {}
 
   byte(segment: number, offset: number): number {
-    return this.cpu.load(linear(segment, offset), 1);
+    return this.cpu.loadByte(linear(segment, offset));
   }
 
   word(segment: number, offset: number): number {
@@ -42,7 +42,7 @@ export class FarMemory {
   }
 
   setByte(segment: number, offset: number, value: number): void {
-    this.cpu.store(linear(segment, offset), 1, value & 0xff);
+    this.cpu.storeByte(linear(segment, offset), value & 0xff);
   }
 
   setWord(segment: number, offset: number, value: number): void {

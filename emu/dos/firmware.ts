@@ -1,7 +1,7 @@
 import type { Monitor } from '../core/monitor.ts';
 import { serviceTrap } from '../cpu/x86/bus.ts';
 import type { X86 } from '../cpu/x86/processor.ts';
-import { FLAG_CARRY, FLAG_INTERRUPT, FLAG_ZERO } from '../cpu/x86/registers.ts';
+import { Flag } from '../cpu/x86/registers.ts';
 import { far, offsetOf, segmentOf, type FarMemory, type FarPointer } from './far-memory.ts';
 import { describeRegisters, functionLabel, selectService, type Service, type ServiceTable } from './services.ts';
 
@@ -74,18 +74,18 @@ export class Firmware {
 
   /** Sets the carry flag that the caller gets back. */
   returnCarry(on: boolean): void {
-    this.returnFlag(FLAG_CARRY, on);
+    this.returnFlag(Flag.Carry, on);
   }
 
   returnZero(on: boolean): void {
-    this.returnFlag(FLAG_ZERO, on);
+    this.returnFlag(Flag.Zero, on);
   }
 
   /** Sleeps until the next interrupt, and then runs the same trap again with the registers as they are now. */
   wait(): void {
     this.cpu.ip = (this.cpu.ip - TRAP_LENGTH) & 0xffff;
     this.cpu.halted = true;
-    this.cpu.setFlag(FLAG_INTERRUPT, true);
+    this.cpu.setFlag(Flag.Interrupt, true);
     this.waiting = true;
   }
 
@@ -103,8 +103,8 @@ export class Firmware {
 
   /** Once the service returns, calls a far routine, which comes back to `then`. */
   callFar(routine: FarPointer, then: FarPointer): void {
-    this.cpu.push(segmentOf(then));
-    this.cpu.push(offsetOf(then));
+    this.cpu.pushWord(segmentOf(then));
+    this.cpu.pushWord(offsetOf(then));
     this.jump(routine);
   }
 

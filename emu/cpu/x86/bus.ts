@@ -7,12 +7,12 @@ export type Size = 1 | 2 | 4;
 /** The `GuestMemory` must be this large, with a mark for each byte: segments reach nearly 64 KiB past the megabyte. */
 export const MEMORY_SIZE = 0x110000;
 
-/** The second byte of the service trap, after 0Fh. Intel keeps this opcode invalid on every processor. */
-export const SERVICE_OPCODE = 0xff;
-
-/** The instruction that calls `Bus.service` with a 16-bit number. Anywhere but in ROM, it is an invalid opcode. */
+/**
+ * The instruction that calls `Bus.service` with a 16-bit number. Intel keeps 0F FF invalid on every processor,
+ * and so it is here, anywhere but in ROM.
+ */
 export function serviceTrap(service: number): number[] {
-  return [0x0f, SERVICE_OPCODE, service & 0xff, service >> 8];
+  return [0x0f, 0xff, service & 0xff, service >> 8];
 }
 
 /**

@@ -1,27 +1,41 @@
 import type { Clock } from '../../core/clock.ts';
+import { hex } from '../../core/hex.ts';
 import type { GuestMemory } from '../../core/memory.ts';
 import type { Disassembly, Engine, Processor, RegisterInfo } from '../../core/processor.ts';
 import type { StateFields } from '../../core/state.ts';
 import type { Bus, Model } from './bus.ts';
-import { Registers } from './registers.ts';
+import { Core, Shadow } from './core.ts';
+import { disassemble } from './disassemble.ts';
+import { FATAL, Fault, SHUTDOWN } from './fault.ts';
+import { interpret } from './interpreter.ts';
+import { Flag, SEGMENT_REGISTERS, Word, WORD_REGISTERS } from './registers.ts';
 
-/** An x86 in real mode. Only its surface so far. */
-export class X86 extends Registers implements Processor {
-  instructions = 0;
-  /** Waiting for an interrupt, as after HLT. */
-  halted = false;
-  /** The INTR pin. The interrupt controller drives it, and restores it with its own state. */
-  interruptLine = false;
-  readonly registerInfo: readonly RegisterInfo[] = [];
+const SINGLE_STEP_VECTOR = 1;
+const FLAG_NAMES = { 11: 'O', 10: 'D', 9: 'I', 8: 'T', 7: 'S', 6: 'Z', 4: 'A', 2: 'P', 0: 'C' };
+/** The order in which debuggers show the registers. */
+const SHOWN_WORDS = [Word.AX, Word.BX, Word.CX, Word.DX, Word.SI, Word.DI, Word.BP, Word.SP];
+
+/** An x86 in real mode. */
+export class X86 extends Core implements Processor {
+  readonly registerInfo: readonly RegisterInfo[];
+  private line = false;
+  private readonly segmentCount: number;
 
   constructor(
-    readonly memory: GuestMemory,
-    readonly clock: Clock,
-    readonly bus: Bus,
+    memory: GuestMemory,
+    clock: Clock,
+    bus: Bus,
     model: Model,
     readonly engine: Engine,
   ) {
-    super(memory, model === '286');
+    super(memory, clock, bus, model);
+    const [prefix, digits] = this.is286 ? ['', 4] : ['E', 8];
+    this.segmentCount = this.is286 ? 4 : 6;
+    this.registerInfo = [
+      ...SHOWN_WORDS.map((word) => ({ name: prefix + WORD_REGISTERS[word].toUpperCase(), digits })),
+      ...SEGMENT_REGISTERS.slice(0, this.segmentCount).map((name) => ({ name: name.toUpperCase(), digits: 4 })),
+      { name: 'FLAGS', digits: 4, flags: FLAG_NAMES },
+    ];
   }
 
   get location(): number {
@@ -29,44 +43,111 @@ export class X86 extends Registers implements Processor {
   }
 
   get asleep(): boolean {
-    return this.halted;
+    return this.halted && !this.interruptDue;
   }
 
-  /** Makes a range read-only to the guest, and lets service traps run there. The machine fills it through `memory`. */
-  mapRom(_start: number, _length: number): void {}
-  /** Sends accesses in one window to the bus instead of RAM. A length of 0 shuts it. It is cheap, and is not saved. */
-  mapDevice(_start: number, _length: number): void {}
-
-  /** Memory at a linear address as the guest sees it: wrapped, with the device window and ROM in force. */
-  load(_address: number, _size: 1 | 2 | 4): number {
-    return 0;
+  /** The INTR pin. The interrupt controller drives it, and restores it with its own state. */
+  setInterruptLine(active: boolean): void {
+    this.line = active;
+    if (active) this.attention = true;
   }
-  store(_address: number, _size: 1 | 2 | 4, _value: number): void {}
-
-  /** A word at SS:SP. For services: these never fault. */
-  push(_value: number): void {}
-  pop(): number {
-    return 0;
-  }
-  /** Pushes FLAGS, CS and IP, and goes to a vector's handler, as INT does. It never faults. */
-  interrupt(_vector: number): void {}
 
   run(): void {
-    this.clock.idle();
+    while (this.clock.remaining > 0) {
+      if (this.halted || this.shadow !== Shadow.None || this.interruptDue || this.words[Word.Control] & Flag.Trap) {
+        this.step();
+      } else {
+        this.attention = false;
+        this.execute();
+      }
+    }
   }
+
   step(): void {
-    this.clock.idle();
+    if (this.interruptDue && this.shadow === Shadow.None) {
+      this.halted = false;
+      return this.deliver(this.bus.acknowledgeInterrupt());
+    }
+    if (this.halted) return this.clock.idle();
+    this.shadow = Shadow.None;
+    this.trapping = (this.words[Word.Control] & Flag.Trap) !== 0;
+    this.attention = true;
+    this.execute();
+    if (this.trapping && (this.shadow as Shadow) !== Shadow.Everything) {
+      this.halted = false;
+      this.deliver(SINGLE_STEP_VECTOR);
+    }
+    this.trapping = false;
+    if (this.halted) this.shadow = Shadow.None;
   }
-  readRegisters(_words: Uint32Array): void {}
-  writeRegister(_index: number, _words: Uint32Array): void {}
-  disassemble(_location: number): Disassembly {
-    return { length: 1, bytes: '', text: '', isCall: false };
+
+  readRegisters(words: Uint32Array): void {
+    const mask = this.is286 ? 0xffff : -1;
+    for (let index = 0; index < 8; index++) words[index] = this.words[SHOWN_WORDS[index]] & mask;
+    for (let index = 0; index < this.segmentCount; index++) words[8 + index] = this.words[Word.Selectors + index];
+    words[8 + this.segmentCount] = this.flags;
   }
+
+  writeRegister(index: number, words: Uint32Array): void {
+    if (index < 8) this.setBits(SHOWN_WORDS[index], this.is286 ? 0xffff : -1, words[0]);
+    else if (index < 8 + this.segmentCount) this.loadSegment(index - 8, words[0]);
+    else this.flags = words[0];
+  }
+
+  disassemble(location: number): Disassembly {
+    const address = this.addressOf(location);
+    const byteAt = (index: number): number => this.memory.bytes[(address + index) & this.addressMask];
+    return disassemble(this.decoder.decode(address), location & 0xffff, byteAt);
+  }
+
   addressOf(location: number): number {
-    return (((location >>> 16) << 4) + (location & 0xffff)) & this.bus.addressMask;
+    return (((location >>> 16) << 4) + (location & 0xffff)) & this.addressMask;
   }
-  formatLocation(_location: number): string {
-    return '';
+
+  formatLocation(location: number): string {
+    return `${hex(location >>> 16, 4)}:${hex(location & 0xffff, 4)}`;
   }
-  syncState(_state: StateFields): void {}
+
+  /** Memory is the machine's to save, before this. */
+  syncState(state: StateFields): void {
+    for (const [word, name] of WORD_REGISTERS.entries()) {
+      this.words[word] = state.number(`e${name}`, this.words[word] >>> 0);
+    }
+    for (const [segment, name] of SEGMENT_REGISTERS.entries()) {
+      this.loadSegment(segment, state.number(name, this.words[Word.Selectors + segment]));
+    }
+    this.ip = state.number('ip', this.ip) & 0xffff;
+    this.flags = state.number('flags', this.flags);
+    this.halted = state.boolean('halted', this.halted);
+    this.shadow = state.number('interruptShadow', this.shadow);
+    this.instructions = state.number('instructions', this.instructions);
+    state.child('x87', this.x87);
+    if (state.restoring) this.code.clear();
+  }
+
+  private get interruptDue(): boolean {
+    return this.line && (this.words[Word.Control] & Flag.Interrupt) !== 0;
+  }
+
+  /** Runs one instruction if `attention` is set, and otherwise as many as it can. */
+  private execute(): void {
+    try {
+      interpret(this);
+    } catch (fault) {
+      if (!(fault instanceof Fault)) throw fault;
+      this.ip = this.start;
+      this.trapping = false;
+      if (fault.vector !== FATAL && this.bus.handlesFault(fault.vector)) this.deliver(fault.vector);
+      else this.bus.stop(fault.message, this.location);
+    }
+  }
+
+  private deliver(vector: number): void {
+    try {
+      this.raise(vector);
+    } catch (fault) {
+      if (fault !== SHUTDOWN) throw fault;
+      this.bus.stop(SHUTDOWN.message, this.location);
+    }
+  }
 }

@@ -1,54 +1,62 @@
 import type { GuestMemory } from '../../core/memory.ts';
 
-// The processor's state is an array of 32-bit words that compiled code shares. These are its indices.
-export const AX = 0;
-export const CX = 1;
-export const DX = 2;
-export const BX = 3;
-export const SP = 4;
-export const BP = 5;
-export const SI = 6;
-export const DI = 7;
-/** Always zero: the base or index of an address that has none. */
-export const NO_REGISTER = 8;
-/** Add a segment's number to either of these. */
-export const SELECTORS = 9;
-export const BASES = 15;
-/** CF, as 0 or 1. */
-export const CARRY = 21;
-/** OF, in bit 31. */
-export const OVERFLOW = 22;
-/** The last result, sign-extended. ZF, SF and PF are worked out from it when something asks. */
-export const RESULT = 23;
-/** AF in its own bit, and two bits that invert SF and PF, for the combinations that no result gives. */
-export const ADJUST = 24;
-/** The rest of EFLAGS. */
-export const CONTROL = 25;
-const WORD_COUNT = 26;
+/** The processor's state is an array of 32-bit words that compiled code shares. These are its indices. */
+export const enum Word {
+  AX,
+  CX,
+  DX,
+  BX,
+  SP,
+  BP,
+  SI,
+  DI,
+  /** Always zero: the base or index of an address that has none. */
+  Zero,
+  /** Add a `Segment` to either of these. */
+  Selectors,
+  Bases = 15,
+  /** CF, as 0 or 1. */
+  Carry = 21,
+  /** OF, in bit 31. */
+  Overflow,
+  /** The last result, sign-extended. ZF, SF and PF are worked out from it when something asks. */
+  Result,
+  /** AF in its own bit, and the bits of `Invert`. */
+  Adjust,
+  /** The rest of EFLAGS. */
+  Control,
+  Count,
+}
 
-export const ES = 0;
-export const CS = 1;
-export const SS = 2;
-export const DS = 3;
-export const FS = 4;
-export const GS = 5;
+export const enum Segment {
+  ES,
+  CS,
+  SS,
+  DS,
+  FS,
+  GS,
+}
 
-export const FLAG_CARRY = 0x0001;
-export const FLAG_PARITY = 0x0004;
-export const FLAG_ADJUST = 0x0010;
-export const FLAG_ZERO = 0x0040;
-export const FLAG_SIGN = 0x0080;
-export const FLAG_TRAP = 0x0100;
-export const FLAG_INTERRUPT = 0x0200;
-export const FLAG_DIRECTION = 0x0400;
-export const FLAG_OVERFLOW = 0x0800;
-const FLAG_ALWAYS_SET = 0x0002;
-/** IOPL and NT. A 286 in real mode holds them at zero, which is how programs tell it from a 386. */
-const FLAGS_OF_THE_386 = 0x7000;
+export const enum Flag {
+  Carry = 0x0001,
+  AlwaysSet = 0x0002,
+  Parity = 0x0004,
+  Adjust = 0x0010,
+  Zero = 0x0040,
+  Sign = 0x0080,
+  Trap = 0x0100,
+  Interrupt = 0x0200,
+  Direction = 0x0400,
+  Overflow = 0x0800,
+  /** IOPL and NT. A 286 in real mode holds them at zero, which is how programs tell it from a 386. */
+  OfThe386 = 0x7000,
+}
 
-/** In `ADJUST`. */
-export const INVERT_PARITY = 0x100;
-const INVERT_SIGN = 1 << 31;
+/** Bits of `Word.Adjust` that invert PF and SF, for the combinations that no result gives. */
+export const enum Invert {
+  Parity = 0x100,
+  Sign = 1 << 31,
+}
 
 export const BYTE_REGISTERS = ['al', 'cl', 'dl', 'bl', 'ah', 'ch', 'dh', 'bh'];
 export const WORD_REGISTERS = ['ax', 'cx', 'dx', 'bx', 'sp', 'bp', 'si', 'di'];
@@ -107,7 +115,7 @@ export class Registers {
       define(
         name,
         function () {
-          return this.words[SELECTORS + segment];
+          return this.words[Word.Selectors + segment];
         },
         function (value) {
           this.loadSegment(segment, value);
@@ -126,65 +134,89 @@ export class Registers {
     memory: GuestMemory,
     readonly is286: boolean,
   ) {
-    this.words = new Int32Array(memory.buffer, memory.reserve(4 * WORD_COUNT), WORD_COUNT);
-    this.controlMask = FLAG_TRAP | FLAG_INTERRUPT | FLAG_DIRECTION | (is286 ? 0 : FLAGS_OF_THE_386);
+    this.words = new Int32Array(memory.buffer, memory.reserve(4 * Word.Count), Word.Count);
+    this.controlMask = Flag.Trap | Flag.Interrupt | Flag.Direction | (is286 ? 0 : Flag.OfThe386);
     this.flags = 0;
   }
 
   loadSegment(segment: number, selector: number): void {
-    this.words[SELECTORS + segment] = selector & 0xffff;
-    this.words[BASES + segment] = (selector & 0xffff) << 4;
+    this.words[Word.Selectors + segment] = selector & 0xffff;
+    this.words[Word.Bases + segment] = (selector & 0xffff) << 4;
   }
 
   get carry(): boolean {
-    return this.words[CARRY] !== 0;
+    return this.words[Word.Carry] !== 0;
   }
 
   get zero(): boolean {
-    return this.words[RESULT] === 0;
+    return this.words[Word.Result] === 0;
   }
 
   get sign(): boolean {
-    return (this.words[RESULT] ^ this.words[ADJUST]) < 0;
+    return (this.words[Word.Result] ^ this.words[Word.Adjust]) < 0;
   }
 
   get overflow(): boolean {
-    return this.words[OVERFLOW] < 0;
+    return this.words[Word.Overflow] < 0;
   }
 
   get parity(): boolean {
-    const result = this.words[RESULT];
+    const result = this.words[Word.Result];
     const evenNibbles = 0x9669;
-    return ((evenNibbles >> ((result ^ (result >> 4)) & 15)) & 1) !== (this.words[ADJUST] & INVERT_PARITY) >> 8;
+    return ((evenNibbles >> ((result ^ (result >> 4)) & 15)) & 1) !== (this.words[Word.Adjust] & Invert.Parity) >> 8;
+  }
+
+  /** Tests a condition, numbered as in the low four bits of a conditional jump. */
+  holds(condition: number): boolean {
+    const { words } = this;
+    const wanted = (condition & 1) === 0;
+    switch (condition >> 1) {
+      case 0:
+        return words[Word.Overflow] < 0 === wanted;
+      case 1:
+        return (words[Word.Carry] !== 0) === wanted;
+      case 2:
+        return (words[Word.Result] === 0) === wanted;
+      case 3:
+        return (words[Word.Carry] !== 0 || words[Word.Result] === 0) === wanted;
+      case 4:
+        return this.sign === wanted;
+      case 5:
+        return this.parity === wanted;
+      case 6:
+        return (this.sign !== this.overflow) === wanted;
+      default:
+        return (this.sign !== this.overflow || this.zero) === wanted;
+    }
   }
 
   get flags(): number {
     const { words } = this;
     return (
-      words[CONTROL] |
-      FLAG_ALWAYS_SET |
-      words[CARRY] |
-      (words[ADJUST] & FLAG_ADJUST) |
-      (this.parity ? FLAG_PARITY : 0) |
-      (this.zero ? FLAG_ZERO : 0) |
-      (this.sign ? FLAG_SIGN : 0) |
-      (this.overflow ? FLAG_OVERFLOW : 0)
+      words[Word.Control] |
+      Flag.AlwaysSet |
+      words[Word.Carry] |
+      (words[Word.Adjust] & Flag.Adjust) |
+      (this.parity ? Flag.Parity : 0) |
+      (this.zero ? Flag.Zero : 0) |
+      (this.sign ? Flag.Sign : 0) |
+      (this.overflow ? Flag.Overflow : 0)
     );
   }
 
   set flags(flags: number) {
     const { words } = this;
-    words[CONTROL] = flags & this.controlMask;
-    words[CARRY] = flags & FLAG_CARRY;
-    words[OVERFLOW] = flags & FLAG_OVERFLOW ? -1 : 0;
+    words[Word.Control] = flags & this.controlMask;
+    words[Word.Carry] = flags & Flag.Carry;
+    words[Word.Overflow] = flags & Flag.Overflow ? -1 : 0;
     // Both of these results are positive and of even parity.
-    words[RESULT] = flags & FLAG_ZERO ? 0 : 0x100;
-    words[ADJUST] =
-      (flags & FLAG_ADJUST) | (flags & FLAG_SIGN ? INVERT_SIGN : 0) | (flags & FLAG_PARITY ? 0 : INVERT_PARITY);
+    words[Word.Result] = flags & Flag.Zero ? 0 : 0x100;
+    words[Word.Adjust] =
+      (flags & Flag.Adjust) | (flags & Flag.Sign ? Invert.Sign : 0) | (flags & Flag.Parity ? 0 : Invert.Parity);
     this.attention = true;
   }
 
-  /** Sets or clears the flags in `mask`, which is made of the `FLAG_` constants. */
+  /** Sets or clears the flags in `mask`. */
   setFlag(mask: number, on: boolean): void {
     this.flags = on ? this.flags | mask : this.flags & ~mask;
   }

@@ -1,0 +1,67 @@
+import { MARK_CODE, type GuestMemory } from '../../core/memory.ts';
+import { LONGEST_INSTRUCTION, type Decoder } from './decode.ts';
+import { Instruction, Kind, Operand } from './instruction.ts';
+
+export const enum Cache {
+  Slots = 0x10000,
+}
+
+const EMPTY = new Instruction();
+
+/**
+ * Decoded instructions, by linear address. Their bytes are marked, so that a write to one comes here.
+ *
+ * Programs often keep a variable in an instruction's immediate. Once that is seen, the instruction is decoded with a
+ * `Live` operand, whose bytes are left unmarked, and from then on writing it costs no more than any other store.
+ */
+export class CodeCache {
+  /** By the low bits of the address. An entry is good if its own `address` matches. */
+  readonly slots = new Array<Instruction>(Cache.Slots).fill(EMPTY);
+  /** Told when bytes that were decoded have changed, for whoever else keeps code. */
+  onChange: ((address: number, length: number) => void) | undefined;
+  private readonly rewritten = new Set<number>();
+
+  constructor(
+    private readonly memory: GuestMemory,
+    private readonly decoder: Decoder,
+    private readonly addressMask: number,
+  ) {
+    memory.onCodeWritten = (address, length) => this.invalidate(address, length);
+  }
+
+  /** The instruction at an address. One that lies across the wrap of memory is not cached, and has address -1. */
+  at(address: number): Instruction {
+    const cached = this.slots[address & (Cache.Slots - 1)];
+    if (cached.address === address) return cached;
+    const instruction = this.decoder.decode(address);
+    let end = address + instruction.length;
+    if (((end - 1) & this.addressMask) !== end - 1) return instruction;
+    if (instruction.immediateLength > 0 && this.rewritten.has(address)) {
+      end -= instruction.immediateLength;
+      instruction.source = new Operand(Kind.Live, instruction.immediateLength, end);
+    }
+    for (let byte = address; byte < end; byte++) this.memory.marks[byte] |= MARK_CODE;
+    instruction.address = address;
+    return (this.slots[address & (Cache.Slots - 1)] = instruction);
+  }
+
+  /** Forgets everything, after memory has been replaced. Stale marks only cost one needless call each. */
+  clear(): void {
+    this.slots.fill(EMPTY);
+    this.rewritten.clear();
+    this.onChange?.(0, this.memory.size);
+  }
+
+  private invalidate(address: number, length: number): void {
+    const { slots } = this;
+    const end = address + length;
+    for (let start = Math.max(0, address - LONGEST_INSTRUCTION); start < end; start++) {
+      const instruction = slots[start & (Cache.Slots - 1)];
+      if (instruction.address !== start || start + instruction.length <= address) continue;
+      if (address >= start + instruction.length - instruction.immediateLength) this.rewritten.add(start);
+      slots[start & (Cache.Slots - 1)] = EMPTY;
+    }
+    for (let byte = address; byte < end; byte++) this.memory.marks[byte] &= ~MARK_CODE;
+    this.onChange?.(address, length);
+  }
+}

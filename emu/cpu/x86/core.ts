@@ -1,0 +1,213 @@
+import type { Clock } from '../../core/clock.ts';
+import { MARK_DEVICE, type GuestMemory } from '../../core/memory.ts';
+import { MEMORY_SIZE, type Bus, type Model } from './bus.ts';
+import { CodeCache } from './code-cache.ts';
+import { Decoder } from './decode.ts';
+import { SEGMENT_OVERRUN, SHUTDOWN } from './fault.ts';
+import { Kind, type Instruction, type Operand } from './instruction.ts';
+import { Flag, Registers, Segment, Word } from './registers.ts';
+import { TIMINGS, type Timing } from './timing.ts';
+import { X87Registers } from './x87/registers.ts';
+
+/** Beside the marks that all machines share. Memory past the wrap has the device mark, so no fast path need mask. */
+export const MARK_ROM = 8;
+
+/** What the last instruction holds off until after the next. */
+export const enum Shadow {
+  None,
+  /** After STI. */
+  Interrupts,
+  /** After a load of SS, so that SP can follow it. */
+  Everything,
+}
+
+/** What instructions work on: the registers, memory by segment and offset, the stack and the vector table. */
+export class Core extends Registers {
+  instructions = 0;
+  /** Waiting for an interrupt, as after HLT. */
+  halted = false;
+  shadow = Shadow.None;
+  /** The current instruction began with TF set, and has not entered a handler. */
+  trapping = false;
+  /** The IP of the current instruction. `ip` is already past it. */
+  start = 0;
+  readonly x87: X87Registers;
+  readonly timing: Timing;
+  readonly decoder: Decoder;
+  readonly code: CodeCache;
+  readonly addressMask: number;
+  private readonly view: DataView;
+  private readonly marks: Uint8Array;
+  private deviceStart = 0;
+  private deviceEnd = 0;
+
+  constructor(
+    readonly memory: GuestMemory,
+    readonly clock: Clock,
+    readonly bus: Bus,
+    readonly model: Model,
+  ) {
+    super(memory, model === '286');
+    this.view = memory.view;
+    this.marks = memory.marks;
+    this.addressMask = bus.addressMask;
+    this.x87 = new X87Registers(memory);
+    this.timing = TIMINGS[model];
+    this.decoder = new Decoder(memory.bytes, bus.addressMask, model);
+    this.code = new CodeCache(memory, this.decoder, bus.addressMask);
+    this.mark(bus.addressMask + 1, MEMORY_SIZE, MARK_DEVICE, true);
+  }
+
+  /** The location of the instruction being executed, as long as it has not changed CS. */
+  get startLocation(): number {
+    return this.cs * 0x10000 + this.start;
+  }
+
+  /** Makes a range read-only to the guest, and lets service traps run there. The machine fills it through `memory`. */
+  mapRom(start: number, length: number): void {
+    this.mark(start, start + length, MARK_ROM, true);
+  }
+
+  /** Sends accesses in one window to the bus instead of RAM. A length of 0 shuts it. It is not saved. */
+  mapDevice(start: number, length: number): void {
+    if (start === this.deviceStart && start + length === this.deviceEnd) return;
+    this.mark(this.deviceStart, this.deviceEnd, MARK_DEVICE, false);
+    this.deviceStart = start;
+    this.deviceEnd = start + length;
+    this.mark(start, start + length, MARK_DEVICE, true);
+  }
+
+  /** A byte at a linear address as the guest sees it: wrapped, with the device window in force. */
+  loadByte(address: number): number {
+    if (address >= MEMORY_SIZE) return 0;
+    address &= this.addressMask;
+    return this.marks[address] & MARK_DEVICE ? this.bus.readDevice(address) : this.memory.bytes[address];
+  }
+
+  storeByte(address: number, value: number): void {
+    if (address >= MEMORY_SIZE) return;
+    address &= this.addressMask;
+    const mark = this.marks[address];
+    if (mark === 0) this.memory.bytes[address] = value;
+    else if (mark & MARK_DEVICE) this.bus.writeDevice(address, value & 0xff);
+    else if (!(mark & MARK_ROM)) this.memory.write8(address, value);
+  }
+
+  /** Loads 1, 2 or 4 bytes, sign-extended. */
+  read(segment: Segment, offset: number, size: number): number {
+    const address = (this.words[Word.Bases + segment] + offset) | 0;
+    if (offset >>> 0 > 0xfffc || (this.marks[address] | this.marks[address + size - 1]) & MARK_DEVICE) {
+      return this.readSlowly(segment, offset, size);
+    }
+    if (size === 2) return this.view.getInt16(address, true);
+    return size === 1 ? this.view.getInt8(address) : this.view.getInt32(address, true);
+  }
+
+  write(segment: Segment, offset: number, size: number, value: number): void {
+    const { view, marks } = this;
+    const address = (this.words[Word.Bases + segment] + offset) | 0;
+    if (offset >>> 0 > 0xfffc || (marks[address] | marks[address + size - 1]) !== 0) {
+      this.writeSlowly(segment, offset, size, value);
+    } else if (size === 2) view.setInt16(address, value, true);
+    else if (size === 1) view.setInt8(address, value);
+    else this.writeSlowly(segment, offset, size, value);
+  }
+
+  /** Stores into a register, or into memory at the instruction's effective address. */
+  assign(instruction: Instruction, operand: Operand, offset: number, value: number): void {
+    if (operand.kind === Kind.Memory) this.write(instruction.segment, offset, operand.size, value);
+    else this.setRegister(operand, value);
+  }
+
+  setRegister({ word, mask, shift }: Operand, value: number): void {
+    this.words[word] = (this.words[word] & ~mask) | ((value << shift) & mask);
+  }
+
+  /** Replaces the bits of a register that are in `mask`. */
+  setBits(word: Word, mask: number, value: number): void {
+    this.words[word] = (this.words[word] & ~mask) | (value & mask);
+  }
+
+  /** The value of an operand that is not in memory. */
+  valueIn({ word, up, down, value }: Operand): number {
+    return (((this.words[word] << up) >> down) + value) | 0;
+  }
+
+  push(value: number, size: number): void {
+    const { words } = this;
+    const top = (words[Word.SP] - size) & 0xffff;
+    this.write(Segment.SS, top, size, value);
+    words[Word.SP] = (words[Word.SP] & ~0xffff) | top;
+  }
+
+  pop(size: number): number {
+    const { words } = this;
+    const value = this.read(Segment.SS, words[Word.SP] & 0xffff, size);
+    words[Word.SP] = (words[Word.SP] & ~0xffff) | ((words[Word.SP] + size) & 0xffff);
+    return value;
+  }
+
+  /** A word for a service to push. It never faults. */
+  pushWord(value: number): void {
+    this.sp -= 2;
+    const base = this.words[Word.Bases + Segment.SS];
+    if (this.sp !== 0xffff) return this.write(Segment.SS, this.sp, 2, value);
+    this.storeByte(base + 0xffff, value);
+    this.storeByte(base, value >> 8);
+  }
+
+  /** Pushes FLAGS, CS and IP, and goes to a vector's handler. For services: it never faults. */
+  interrupt(vector: number): void {
+    this.pushWord(this.flags);
+    this.pushWord(this.cs);
+    this.pushWord(this.ip);
+    this.words[Word.Control] &= ~(Flag.Interrupt | Flag.Trap);
+    this.trapping = false;
+    this.ip = this.view.getUint16(4 * vector, true);
+    this.cs = this.view.getUint16(4 * vector + 2, true);
+  }
+
+  /** Enters a handler as the processor itself does. */
+  raise(vector: number): void {
+    if (this.is286 && this.sp < 6 && this.sp & 1) throw SHUTDOWN;
+    this.clock.spend(this.timing.interrupt);
+    this.interrupt(vector);
+  }
+
+  /** On the 286, faults unless `size` bytes fit in a segment at `offset`. */
+  checkLimit(offset: number, size: number): void {
+    if (this.is286 && offset + size > 0x10000) throw SEGMENT_OVERRUN;
+  }
+
+  private readSlowly(segment: Segment, offset: number, size: number): number {
+    this.checkLimit(offset, size);
+    const address = (this.words[Word.Bases + segment] + offset) >>> 0;
+    let value = 0;
+    for (let index = 0; index < size; index++) value |= this.loadByte(address + index) << (8 * index);
+    return (value << (32 - 8 * size)) >> (32 - 8 * size);
+  }
+
+  private writeSlowly(segment: Segment, offset: number, size: number, value: number): void {
+    this.checkLimit(offset, size);
+    const address = (this.words[Word.Bases + segment] + offset) >>> 0;
+    let marks = 0;
+    for (let index = 0; index < size; index++) marks |= this.marks[address + index] ?? MARK_DEVICE;
+    if (marks & (MARK_DEVICE | MARK_ROM)) {
+      for (let index = 0; index < size; index++) this.storeByte(address + index, value >> (8 * index));
+      return;
+    }
+    if (size === 4) this.view.setInt32(address, value, true);
+    else if (size === 2) this.view.setInt16(address, value, true);
+    else this.view.setInt8(address, value);
+    if (marks !== 0) this.memory.written(address, size);
+  }
+
+  /** Both ends are multiples of four. */
+  private mark(start: number, end: number, mark: number, on: boolean): void {
+    const fourMarks = new Int32Array(this.memory.buffer, this.marks.byteOffset, MEMORY_SIZE >> 2);
+    const bits = mark * 0x01010101;
+    for (let index = start >> 2; index < end >> 2; index++) {
+      fourMarks[index] = on ? fourMarks[index] | bits : fourMarks[index] & ~bits;
+    }
+  }
+}

@@ -1,0 +1,104 @@
+import { MARK_DEVICE } from '../../core/memory.ts';
+import { subtract } from './arithmetic.ts';
+import type { Core } from './core.ts';
+import { Op, Repeat, type Instruction } from './instruction.ts';
+import { readPorts, writePorts } from './ports.ts';
+import { Flag, Segment, Word } from './registers.ts';
+
+/**
+ * A REP runs until the next device event, and then starts again, so that an interrupt can come between.
+ * Where it stops depends on the guest's timers alone, and never on the host's slices.
+ */
+export function executeString(cpu: Core, instruction: Instruction): void {
+  if (instruction.repeat === Repeat.None) return transfer(cpu, instruction);
+  const { words, clock } = cpu;
+  const { op, addressMask } = instruction;
+  const cost = cpu.timing.repetition[op - Op.Movs];
+  const count = (words[Word.CX] & addressMask) >>> 0;
+  const room = cpu.trapping ? 1 : Math.max(1, Math.ceil(clock.untilNextEvent / cost));
+  const batch = Math.min(count, room, 0x10000) | 0;
+  const compares = op === Op.Cmps || op === Op.Scas;
+
+  if ((op === Op.Movs || op === Op.Stos) && transferBlock(cpu, instruction, batch)) {
+    clock.remaining -= cost * batch;
+    cpu.setBits(Word.CX, addressMask, words[Word.CX] - batch);
+  } else {
+    for (let done = 0; done < batch; done++) {
+      clock.remaining -= cost;
+      if (op !== Op.Cmps) cpu.setBits(Word.CX, addressMask, words[Word.CX] - 1);
+      transfer(cpu, instruction);
+      if (compares && (words[Word.Result] === 0) !== (instruction.repeat === Repeat.WhileEqual)) return;
+    }
+  }
+  if (batch < count) cpu.ip = cpu.start;
+}
+
+/** One element. The order of the steps shows in what the 286 leaves in SI, DI and CX when one of them faults. */
+function transfer(cpu: Core, instruction: Instruction): void {
+  const { words } = cpu;
+  const { size, segment } = instruction;
+  const unused = 32 - 8 * size;
+  switch (instruction.op) {
+    case Op.Movs:
+      return store(cpu, instruction, cpu.read(segment, advance(words, instruction, Word.SI), size));
+    case Op.Stos:
+      return store(cpu, instruction, words[Word.AX]);
+    case Op.Ins:
+      return store(cpu, instruction, readPorts(cpu.bus, words[Word.DX], size));
+    case Op.Lods:
+      return cpu.setBits(Word.AX, (-1 >>> unused) | 0, cpu.read(segment, advance(words, instruction, Word.SI), size));
+    case Op.Outs:
+      return writePorts(cpu.bus, words[Word.DX], size, cpu.read(segment, advance(words, instruction, Word.SI), size));
+    default: {
+      const right = cpu.read(Segment.ES, advance(words, instruction, Word.DI), size);
+      let left = (words[Word.AX] << unused) >> unused;
+      if (instruction.op === Op.Cmps) {
+        if (instruction.repeat !== Repeat.None) cpu.setBits(Word.CX, instruction.addressMask, words[Word.CX] - 1);
+        left = cpu.read(segment, advance(words, instruction, Word.SI), size);
+      }
+      subtract(words, left, right, 0, unused);
+    }
+  }
+}
+
+function store(cpu: Core, instruction: Instruction, value: number): void {
+  const { words } = cpu;
+  const offset = advance(words, instruction, Word.DI);
+  // A write faults late, when the 286 has already counted the next repetition.
+  const faults = offset === 0xffff && cpu.is286 && instruction.size > 1;
+  if (faults && instruction.repeat !== Repeat.None && cpu.cx !== 0) cpu.cx--;
+  cpu.write(Segment.ES, offset, instruction.size, value);
+}
+
+/** Steps SI or DI, and returns what it held. */
+function advance(words: Int32Array, { size, addressMask }: Instruction, pointer: Word): number {
+  const before = words[pointer];
+  const after = words[Word.Control] & Flag.Direction ? before - size : before + size;
+  words[pointer] = (before & ~addressMask) | (after & addressMask);
+  return before & addressMask;
+}
+
+/** Does `count` repetitions of MOVS or STOS at once, if they go upwards through plain memory. */
+function transferBlock(cpu: Core, { op, size, segment, addressMask }: Instruction, count: number): boolean {
+  const { words } = cpu;
+  const { bytes, marks } = cpu.memory;
+  const length = count * size;
+  const targetOffset = (words[Word.DI] & addressMask) >>> 0;
+  const sourceOffset = op === Op.Movs ? (words[Word.SI] & addressMask) >>> 0 : 0;
+  if (words[Word.Control] & Flag.Direction || Math.max(targetOffset, sourceOffset) + length > 0x10000) return false;
+  const to = words[Word.Bases + Segment.ES] + targetOffset;
+  const from = op === Op.Movs ? words[Word.Bases + segment] + sourceOffset : to;
+  if (from < to && to < from + length) return false;
+  for (let index = 0; index < length; index++) {
+    if (marks[to + index] | (marks[from + index] & MARK_DEVICE)) return false;
+  }
+  if (op === Op.Movs) {
+    bytes.copyWithin(to, from, from + length);
+    cpu.setBits(Word.SI, addressMask, sourceOffset + length);
+  } else {
+    const value = words[Word.AX];
+    for (let index = 0; index < length; index++) bytes[to + index] = value >> (8 * (index & (size - 1)));
+  }
+  cpu.setBits(Word.DI, addressMask, targetOffset + length);
+  return true;
+}

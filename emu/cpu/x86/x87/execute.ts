@@ -1,0 +1,131 @@
+import type { Core } from '../core.ts';
+import { Access, Op, type Instruction } from '../instruction.ts';
+import { Flag } from '../registers.ts';
+import { executeFunction } from './functions.ts';
+import { isNegative } from './numbers.ts';
+import { Rounding, Status, X87Word, type X87Registers } from './registers.ts';
+import { loadDecimal, loadEnvironment, loadNumber, storeDecimal, storeEnvironment, storeNumber } from './transfers.ts';
+
+/** FLD1, FLDL2T, FLDL2E, FLDPI, FLDLG2, FLDLN2 and FLDZ. */
+export const CONSTANTS = [1, 3.321928094887362, Math.LOG2E, Math.PI, 0.3010299956639812, Math.LN2, 0];
+
+/** Every exception is taken as masked. */
+export function executeX87(cpu: Core, instruction: Instruction, offset: number): void {
+  if (cpu.is286) {
+    if (instruction.access !== Access.None) cpu.checkLimit(offset, 2);
+    return cpu.bus.unsupported('x87 instructions (try --cpu 386)', cpu.startLocation);
+  }
+  const { x87 } = cpu;
+  const { op, target, segment } = instruction;
+  if (op <= Op.Fcomi) {
+    combine(cpu, op, target.value, loadNumber(cpu, segment, offset, instruction.source));
+  } else if (op === Op.Fld) {
+    x87.push(loadNumber(cpu, segment, offset, target));
+  } else if (op === Op.Fst) {
+    storeNumber(cpu, instruction, offset, x87.rounding);
+  } else if (op >= Op.Fchs && op <= Op.Fyl2xp1) {
+    executeFunction(x87, op);
+  } else {
+    executeOther(cpu, instruction, offset);
+  }
+  for (let count = instruction.pops; count > 0; count--) x87.pop();
+}
+
+function combine(cpu: Core, op: Op, index: number, right: number): void {
+  const { x87 } = cpu;
+  const left = x87.get(index);
+  switch (op) {
+    case Op.Fadd:
+      return x87.set(index, left + right);
+    case Op.Fmul:
+      return x87.set(index, left * right);
+    case Op.Fsub:
+      return x87.set(index, left - right);
+    case Op.Fsubr:
+      return x87.set(index, right - left);
+    case Op.Fdiv:
+      return x87.set(index, divide(x87, left, right));
+    case Op.Fdivr:
+      return x87.set(index, divide(x87, right, left));
+    case Op.Fcom:
+      return x87.setConditions(compare(left, right));
+    default: {
+      // C3, C2 and C0 lie where ZF, PF and CF do, a byte higher.
+      const kept = Flag.Trap | Flag.Interrupt | Flag.Direction | Flag.OfThe386;
+      cpu.flags = (cpu.flags & kept) | (compare(left, right) >> 8);
+    }
+  }
+}
+
+function divide(x87: X87Registers, dividend: number, divisor: number): number {
+  if (divisor === 0 && Number.isFinite(dividend)) {
+    x87.words[X87Word.Status] |= dividend === 0 ? Status.Invalid : Status.ZeroDivide;
+  }
+  return dividend / divisor;
+}
+
+function compare(left: number, right: number): number {
+  if (left > right) return 0;
+  if (left < right) return Status.C0;
+  return left === right ? Status.C3 : Status.C3 | Status.C2 | Status.C0;
+}
+
+function classify(x87: X87Registers): number {
+  const value = x87.get(0);
+  const sign = isNegative(value) || Number.isNaN(value) ? Status.C1 : 0;
+  if (!x87.isUsed(0)) return sign | Status.C3 | Status.C0;
+  if (Number.isNaN(value)) return sign | Status.C0;
+  if (value === 0) return sign | Status.C3;
+  return sign | Status.C2 | (Number.isFinite(value) ? 0 : Status.C0);
+}
+
+function executeOther(cpu: Core, instruction: Instruction, offset: number): void {
+  const { x87 } = cpu;
+  const { words } = x87;
+  const { op, target, segment } = instruction;
+  switch (op) {
+    case Op.Fxch: {
+      const top = x87.get(0);
+      x87.set(0, x87.get(target.value));
+      return x87.set(target.value, top);
+    }
+    case Op.Fconstant:
+      return x87.push(CONSTANTS[instruction.condition]);
+    case Op.Fcmov:
+      return x87.set(0, x87.get(cpu.holds(instruction.condition) ? instruction.source.value : 0));
+    case Op.Ftst:
+      return x87.setConditions(compare(x87.get(0), 0));
+    case Op.Fxam:
+      return x87.setConditions(classify(x87));
+    case Op.Fisttp:
+      return storeNumber(cpu, instruction, offset, Rounding.TowardZero);
+    case Op.Fbld:
+      return x87.push(loadDecimal(cpu, segment, offset));
+    case Op.Fbstp:
+      return storeDecimal(cpu, segment, offset);
+    case Op.Ffree:
+      return x87.setUsed(target.value, false);
+    case Op.Fdecstp:
+    case Op.Fincstp:
+      words[X87Word.Top] = (words[X87Word.Top] + (op === Op.Fincstp ? 1 : -1)) & 7;
+      return;
+    case Op.Fninit:
+      return x87.reset();
+    case Op.Fnclex:
+      words[X87Word.Status] &= Status.Conditions;
+      return;
+    case Op.Fldcw:
+      words[X87Word.Control] = cpu.read(segment, offset, 2) & 0xffff;
+      return;
+    case Op.Fnstcw:
+      return cpu.write(segment, offset, 2, words[X87Word.Control]);
+    case Op.Fnstsw:
+      return cpu.assign(instruction, target, offset, x87.status);
+    case Op.Fldenv:
+    case Op.Frstor:
+      return loadEnvironment(cpu, instruction, offset, op === Op.Frstor);
+    case Op.Fnstenv:
+    case Op.Fnsave:
+      return storeEnvironment(cpu, instruction, offset, op === Op.Fnsave);
+  }
+}
