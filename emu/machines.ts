@@ -1,4 +1,5 @@
 import type { MachineType } from './core/machine.ts';
+import { HP49 } from './hp49/index.ts';
 
 /** Every machine. When two are equally sure of a file, the earlier one takes it. */
-export const MACHINES: readonly MachineType[] = [];
+export const MACHINES: readonly MachineType[] = [HP49];

@@ -3,8 +3,9 @@ import { format, parse, resolve } from 'node:path';
 import yargs from 'yargs';
 import { hideBin } from 'yargs/helpers';
 import { InputError } from '../../emu/core/errors.ts';
+import { packNibbles } from '../../emu/hp49/nibbles.ts';
 import { assemble, readSource } from './assemble.ts';
-import { formatSymbols, packNibbles, transferFile } from './output.ts';
+import { formatSymbols, transferFile } from './output.ts';
 
 const args = await yargs(hideBin(process.argv))
   .scriptName('npm run sasm --')

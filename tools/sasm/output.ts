@@ -1,25 +1,14 @@
 import { hex } from '../../emu/core/hex.ts';
+import { packNibbles } from '../../emu/hp49/nibbles.ts';
+import { familyOf, toTransferFile } from '../../emu/hp49/transfer-file.ts';
 import type { ListedLine } from './pass.ts';
 
-/** The last character names a ROM version, which the calculator ignores. */
-const HEADER = new TextEncoder().encode('HPHP49-C');
 const NIBBLES_PER_ROW = 16;
-
-/** Two nibbles to a byte, the first in its low half. */
-export function packNibbles(nibbles: Uint8Array): Uint8Array {
-  const bytes = new Uint8Array(Math.ceil(nibbles.length / 2));
-  nibbles.forEach((nibble, index) => (bytes[index >> 1] |= nibble << ((index & 1) * 4)));
-  return bytes;
-}
 
 /** An object as the calculator sends and receives it. SASM sources often spell out the header, which is then kept. */
 export function transferFile(nibbles: Uint8Array): Uint8Array {
   const bytes = packNibbles(nibbles);
-  if (new TextDecoder().decode(bytes.subarray(0, 4)) === 'HPHP') return bytes;
-  const file = new Uint8Array(HEADER.length + bytes.length);
-  file.set(HEADER);
-  file.set(bytes, HEADER.length);
-  return file;
+  return familyOf(bytes) ? bytes : toTransferFile(nibbles);
 }
 
 /** Each line's number, address, nibbles and text. A `+` marks a line that a macro made. */

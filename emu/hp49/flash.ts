@@ -1,0 +1,123 @@
+import type { GuestMemory } from '../core/memory.ts';
+import type { Stateful, StateFields } from '../core/state.ts';
+import { unpackNibbles } from './nibbles.ts';
+
+/** In nibbles. */
+export const FLASH_SIZE = 0x400000;
+const ERASE_BLOCK = 0x20000;
+
+const READY = 0x80;
+const BAD_SEQUENCE = 0x30;
+const CONFIRM = 0xd0;
+const MAKER_AND_DEVICE = [0xb0, 0xd0];
+
+type Mode = 'array' | 'identity' | 'status' | 'program' | 'erase' | 'count' | 'buffer' | 'confirm';
+
+const COMMANDS: Readonly<Record<number, Mode>> = {
+  0x10: 'program',
+  0x20: 'erase',
+  0x40: 'program',
+  0x60: 'confirm',
+  0x70: 'status',
+  0x90: 'identity',
+  0xb8: 'confirm',
+  0xe8: 'count',
+  0xff: 'array',
+};
+
+/** A dump holds two nibbles in each byte, or one. */
+export function isRom(bytes: Uint8Array): boolean {
+  return bytes.length === FLASH_SIZE / 2 || (bytes.length === FLASH_SIZE && bytes.every((byte) => byte < 16));
+}
+
+/** The 28F160 flash chip, which holds the ROM and port 2. It takes commands a byte at a time, and is never busy. */
+export class Flash implements Stateful {
+  private mode: Mode = 'array';
+  private status = READY;
+  private lowNibble = 0;
+  private bufferedBytes = 0;
+  /** The erase blocks that have been written to, as the ROM had them. */
+  private readonly originals = new Map<number, Uint8Array>();
+
+  /** The content lies in `memory` from `base`. */
+  constructor(
+    private readonly memory: GuestMemory,
+    readonly base: number,
+    rom: Uint8Array,
+  ) {
+    memory.bytes.set(rom.length === FLASH_SIZE ? rom : unpackNibbles(rom), base);
+  }
+
+  /** Otherwise every read gives the chip's status or identity. */
+  get showsContent(): boolean {
+    return this.mode === 'array';
+  }
+
+  read(offset: number): number {
+    if (this.showsContent) return this.memory.bytes[this.base + offset];
+    const byte = this.mode === 'identity' ? (MAKER_AND_DEVICE[offset >> 2] ?? 0) : this.status;
+    return (byte >> ((offset & 1) * 4)) & 15;
+  }
+
+  write(offset: number, nibble: number): void {
+    if (offset & 1) this.writeByte(offset - 1, this.lowNibble | (nibble << 4));
+    else this.lowNibble = nibble;
+  }
+
+  syncState(state: StateFields): void {
+    this.mode = state.string('mode', this.mode);
+    this.status = state.number('status', this.status);
+    this.lowNibble = state.number('lowNibble', this.lowNibble);
+    this.bufferedBytes = state.number('bufferedBytes', this.bufferedBytes);
+    const written = [...this.originals.keys()].sort((left, right) => left - right);
+    const blocks = state.data(
+      'writtenBlocks',
+      written.map((index) => ({ index, nibbles: this.block(index) })),
+    );
+    if (!state.restoring) return;
+    for (const [index, nibbles] of this.originals) this.block(index).set(nibbles);
+    this.originals.clear();
+    for (const { index, nibbles } of blocks) {
+      this.keepOriginal(index);
+      this.block(index).set(nibbles);
+    }
+  }
+
+  private writeByte(offset: number, byte: number): void {
+    const { mode } = this;
+    if (mode === 'count') {
+      this.bufferedBytes = (byte & 31) + 1;
+      this.mode = 'buffer';
+    } else if (mode === 'buffer') {
+      this.program(offset, byte);
+      if (--this.bufferedBytes <= 0) this.mode = 'confirm';
+    } else if (mode === 'program' || mode === 'erase' || mode === 'confirm') {
+      if (mode === 'program') this.program(offset, byte);
+      else if (mode === 'erase' && byte === CONFIRM) this.erase(Math.floor(offset / ERASE_BLOCK));
+      else if (mode === 'erase') this.status |= BAD_SEQUENCE;
+      this.mode = 'status';
+    } else if (byte === 0x50) this.status = READY;
+    else this.mode = COMMANDS[byte] ?? mode;
+  }
+
+  /** Programming can only clear bits. */
+  private program(offset: number, byte: number): void {
+    const { memory } = this;
+    const at = this.base + offset;
+    this.keepOriginal(Math.floor(offset / ERASE_BLOCK));
+    memory.writeBytes(at, [memory.bytes[at] & byte, memory.bytes[at + 1] & (byte >> 4)]);
+  }
+
+  private erase(index: number): void {
+    this.keepOriginal(index);
+    this.memory.fill(this.base + index * ERASE_BLOCK, ERASE_BLOCK, 15);
+  }
+
+  private keepOriginal(index: number): void {
+    if (!this.originals.has(index)) this.originals.set(index, this.block(index).slice());
+  }
+
+  private block(index: number): Uint8Array {
+    return this.memory.bytes.subarray(this.base + index * ERASE_BLOCK, this.base + (index + 1) * ERASE_BLOCK);
+  }
+}

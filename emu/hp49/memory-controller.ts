@@ -1,0 +1,91 @@
+import type { Stateful, StateFields } from '../core/state.ts';
+
+/** What can answer at an address, in the order that CONFIG serves them. The flash lies beneath the rest. */
+export const enum Module {
+  Io,
+  Ram,
+  /** CE1 */
+  BankLatch,
+  /** CE2 */
+  LowPort,
+  /** NCE3 */
+  HighPort,
+  Flash,
+}
+
+/** Every module but the I/O page is sized and placed in these units. */
+export const BLOCK_SIZE = 0x1000;
+export const IO_SIZE = 0x40;
+
+const BLOCK_MASK = 0xff000;
+const IO_MASK = 0xfffc0;
+const PRIORITY = [Module.Io, Module.Ram, Module.LowPort, Module.BankLatch, Module.HighPort];
+
+const enum Stage {
+  Unconfigured,
+  Sized,
+  Placed,
+}
+
+/** The daisy chain of CONFIG, UNCNFG, RESET and C=ID, which decides where each module answers. */
+export class MemoryController implements Stateful {
+  private readonly stages = new Uint8Array(Module.Flash);
+  /** The address bits that a module compares. */
+  private readonly masks = new Int32Array(Module.Flash);
+  private readonly bases = new Int32Array(Module.Flash);
+
+  constructor() {
+    this.masks.fill(BLOCK_MASK)[Module.Io] = IO_MASK;
+    this.reset();
+  }
+
+  get ioBase(): number | undefined {
+    return this.stages[Module.Io] === Stage.Placed ? this.bases[Module.Io] : undefined;
+  }
+
+  reset(): void {
+    this.stages.fill(Stage.Unconfigured)[Module.Io] = Stage.Sized;
+  }
+
+  configure(value: number): void {
+    const module = this.nextInChain();
+    if (module < 0) return;
+    if (this.stages[module]++ === Stage.Unconfigured) this.masks[module] = value & BLOCK_MASK;
+    else this.bases[module] = value & (module === Module.Io ? IO_MASK : BLOCK_MASK);
+  }
+
+  unconfigure(address: number): void {
+    const module = this.moduleAt(address);
+    if (module !== Module.Flash) this.stages[module] = module === Module.Io ? Stage.Sized : Stage.Unconfigured;
+  }
+
+  /** Which module CONFIG serves next and what it wants, under the value that it had last. 0 when all are placed. */
+  identify(): number {
+    const module = this.nextInChain();
+    if (module < 0) return 0;
+    if (module === Module.Io) return this.bases[module] | 0x19;
+    const code = module === Module.HighPort ? 1 : 2 * module + 1;
+    return this.stages[module] === Stage.Sized ? this.bases[module] | (0xf1 + code) : this.masks[module] | code;
+  }
+
+  /** With `beneathIo`, what would answer if the I/O page did not. */
+  moduleAt(address: number, beneathIo = false): Module {
+    for (let rank = beneathIo ? 1 : 0; rank < PRIORITY.length; rank++) {
+      const module = PRIORITY[rank];
+      if (this.stages[module] === Stage.Placed && ((address ^ this.bases[module]) & this.masks[module]) === 0) {
+        return module;
+      }
+    }
+    return Module.Flash;
+  }
+
+  syncState(state: StateFields): void {
+    state.array('stages', this.stages);
+    state.array('masks', this.masks);
+    state.array('bases', this.bases);
+  }
+
+  private nextInChain(): number {
+    return this.stages.findIndex((stage) => stage < Stage.Placed);
+  }
+}
