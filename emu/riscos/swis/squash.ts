@@ -1,0 +1,46 @@
+import type { Stateful, StateFields } from '../../core/state.ts';
+import { OsError } from '../errors.ts';
+import { expandLzw } from '../lzw.ts';
+import type { Service } from './service.ts';
+
+/** In R0 on entry. */
+const [CONTINUE, MORE_INPUT, READ_SIZES] = [1, 2, 8];
+/** In R0 on exit. */
+const [COMPLETE, NEEDS_INPUT, NEEDS_ROOM] = [0, 1, 2];
+const WORKSPACE_BYTES = 17408;
+const LONGEST_STREAM = 4 << 20;
+const CYCLES_PER_BYTE = 24;
+
+/** A stream that is being expanded piece by piece. The real module keeps this in the caller's workspace. */
+export class SquashStream implements Stateful {
+  input: Uint8Array = new Uint8Array(0);
+  delivered = 0;
+
+  syncState(state: StateFields): void {
+    this.input = state.frozen('input', this.input);
+    this.delivered = state.number('delivered', this.delivered);
+  }
+}
+
+/** R2 and R3 are the input and its length, and R4 and R5 the output and its room. All four are moved on. */
+export const Squash_Decompress: Service = ({ clock, memory, squash }, r) => {
+  if (r[0] & READ_SIZES) return r.set([WORKSPACE_BYTES, -1]);
+  const earlier = r[0] & CONTINUE ? squash.input : new Uint8Array(0);
+  const delivered = r[0] & CONTINUE ? squash.delivered : 0;
+  const piece = memory.bytes(r[2], r[3]);
+  const limit = Math.min(delivered + (r[5] >>> 0), LONGEST_STREAM);
+  if (earlier.length + piece.length > LONGEST_STREAM) throw new OsError(0x924, 'Bad parameters for module Squash');
+  const input = new Uint8Array(earlier.length + piece.length);
+  input.set(earlier);
+  input.set(piece, earlier.length);
+
+  const all = r[0] & MORE_INPUT && input.length < 3 ? new Uint8Array(0) : expandLzw(input, limit);
+  clock.spend(CYCLES_PER_BYTE * (all?.length ?? limit) + input.length);
+  if (!all) throw new OsError(0x922, 'Bad input for module Squash');
+  const output = all.subarray(delivered, limit);
+  memory.setBytes(r[4], output);
+  const status = all.length > limit ? NEEDS_ROOM : r[0] & MORE_INPUT ? NEEDS_INPUT : COMPLETE;
+  squash.input = status === COMPLETE ? new Uint8Array(0) : input;
+  squash.delivered = status === COMPLETE ? 0 : delivered + output.length;
+  r.set([status, r[1], r[2] + r[3], 0, r[4] + output.length, r[5] - output.length]);
+};
