@@ -1,5 +1,6 @@
 import type { MachineType } from './core/machine.ts';
 import { HP49 } from './hp49/index.ts';
+import { RISCOS } from './riscos/index.ts';
 
 /** Every machine. When two are equally sure of a file, the earlier one takes it. */
-export const MACHINES: readonly MachineType[] = [HP49];
+export const MACHINES: readonly MachineType[] = [RISCOS, HP49];

@@ -6,6 +6,7 @@ export interface Model {
   readonly name: string;
   readonly clockHz: number;
   readonly hasSwap: boolean;
+  readonly hasCache: boolean;
   /** A non-sequential (N) read. */
   readonly readTicks: number;
   /** A non-sequential write. */
@@ -18,6 +19,7 @@ export const ARM2: Model = {
   name: 'arm2',
   clockHz: 8_000_000,
   hasSwap: false,
+  hasCache: false,
   readTicks: 2,
   writeTicks: 2,
   boundaryTicks: 1,
@@ -28,6 +30,7 @@ export const ARM3: Model = {
   name: 'arm3',
   clockHz: 25_000_000,
   hasSwap: true,
+  hasCache: true,
   readTicks: 1,
   writeTicks: 4,
   boundaryTicks: 0,

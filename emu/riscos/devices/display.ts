@@ -40,7 +40,8 @@ export class Screen implements Display {
       for (let x = 0; x < width; x++) colours[y * width + x] = table[pixelAt(scan.pixels, row, x, mode)];
       if (!cursor || y !== 8 * cursor.row + 7) continue;
       for (let x = 8 * cursor.column; x < 8 * cursor.column + 8; x++) {
-        colours[y * width + x] = table[pixelAt(scan.pixels, row, x, mode) ^ Math.min(table.length - 1, bitsPerPixel === 4 ? 7 : 255)];
+        colours[y * width + x] =
+          table[pixelAt(scan.pixels, row, x, mode) ^ Math.min(table.length - 1, bitsPerPixel === 4 ? 7 : 255)];
       }
     }
     if (scan.pointer) drawPointer(colours, mode, scan.pointer, palette.subarray(phase + BORDER));

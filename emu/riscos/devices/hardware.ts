@@ -36,7 +36,14 @@ export function writeHardware(os: Archimedes, address: number, value: number, si
   if (isVidc && value >>> 26 < PALETTE_SIZE) os.palette.set(value >>> 26, value & 0xfff);
   else if (address >= MEMC && address < MEMC + 0x20000) os.video.displayOffset = (address & 0x1fffc) << 2;
   else {
-    const device = address < VIDC ? 'IOC registers' : isVidc ? 'VIDC timing and sound' : address < ROM ? 'MEMC registers' : 'MEMC page tables';
+    const device =
+      address < VIDC
+        ? 'IOC registers'
+        : isVidc
+          ? 'VIDC timing and sound'
+          : address < ROM
+            ? 'MEMC registers'
+            : 'MEMC page tables';
     os.monitor.unsupported(device, os.cpu.pcAhead(0));
   }
   return true;

@@ -27,7 +27,11 @@ export class Palette implements Stateful {
   reset(bitsPerPixel: number): void {
     for (let index = 0; index < BORDER; index++) {
       if (bitsPerPixel === 8) this.set(index, (index & 3) * 0x111 + (index & 4) + ((index & 8) << 7));
-      else this.setPhysical(index, bitsPerPixel === 4 ? index : bitsPerPixel === 2 ? FOUR_COLOURS[index & 3] : 7 * (index & 1));
+      else
+        this.setPhysical(
+          index,
+          bitsPerPixel === 4 ? index : bitsPerPixel === 2 ? FOUR_COLOURS[index & 3] : 7 * (index & 1),
+        );
     }
     [0, ...POINTER_COLOURS].forEach((colour, index) => this.set(BORDER + index, colour));
   }

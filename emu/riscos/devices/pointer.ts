@@ -69,7 +69,8 @@ export class Pointer implements Stateful {
 
   /** Shapes are numbered from 1. One that VIDC cannot show is ignored. */
   define(number: number, shape = ARROW): void {
-    if (number >= 1 && number <= SHAPE_COUNT && shape.width <= 32 && shape.height <= 32) this.shapes[number - 1] = shape;
+    if (number >= 1 && number <= SHAPE_COUNT && shape.width <= 32 && shape.height <= 32)
+      this.shapes[number - 1] = shape;
   }
 
   image(): PointerImage | null {

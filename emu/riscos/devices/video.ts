@@ -120,7 +120,7 @@ export class Video implements Stateful {
   private read(start: number, length: number): void {
     const { ram, screenStart, screenSize } = this.os.memory;
     const { pixels, offset } = this.current;
-    for (let done = 0; done < length; ) {
+    for (let done = 0; done < length;) {
       const from = (offset + start + done) % screenSize;
       const count = Math.min(length - done, screenSize - from);
       pixels.set(ram.bytes.subarray(screenStart + from, screenStart + from + count), start + done);

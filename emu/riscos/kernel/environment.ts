@@ -194,7 +194,8 @@ export function defaultHandler(handler: number): Entry {
   if (handler === Handler.MemoryLimit || handler === Handler.ApplicationSpace) return [APPLICATION_END, 0, 0];
   if (handler === Handler.CurrentObject) return [APPLICATION_START, 0, 0];
   if (handler === Handler.ExceptionRegisters) return [DEFAULT_BUFFER + 256, 0, 0];
-  const other = handler === Handler.Error ? Stub.DefaultError : handler === Handler.Exit ? Stub.DefaultExit : Stub.Return;
+  const other =
+    handler === Handler.Error ? Stub.DefaultError : handler === Handler.Exit ? Stub.DefaultExit : Stub.Return;
   return [stubAddress(EXCEPTIONS[handler - 1]?.stub ?? other), 0, DEFAULT_BUFFER];
 }
 

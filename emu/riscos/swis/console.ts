@@ -3,7 +3,9 @@ import type { Archimedes } from '../archimedes.ts';
 import { Vector } from '../kernel/vectors.ts';
 import type { Service, Services } from './service.ts';
 
-const [BELL, BACKSPACE, TAB, LF, CR, DELETE_LINE, ESCAPE, HARD_SPACE, SPACE, DELETE] = [7, 8, 9, 10, 13, 21, 27, 31, 32, 127];
+const [BELL, BACKSPACE, TAB, LF, CR, DELETE_LINE, ESCAPE, HARD_SPACE, SPACE, DELETE] = [
+  7, 8, 9, 10, 13, 21, 27, 31, 32, 127,
+];
 const NEW_LINE = [LF, CR];
 /** In R0 of OS_ReadLine. */
 const [ECHO_ONLY_ACCEPTED, ECHO_R4, ADDRESS_BITS] = [1 << 31, 1 << 30, 0x3fffffff];
@@ -81,7 +83,11 @@ function readLine({ cpu, dispatcher, keyboard, memory, output }: Archimedes, r: 
 /** Escape and a number stand for that entry of the dictionary at R1, or for the string at R2 if it is zero. */
 function expandTokens(os: Archimedes, address: number, r: Int32Array, text: number[], depth: number): void {
   const { memory } = os;
-  for (let byte = memory.byte(address++); byte !== 0 && text.length < LONGEST_PRETTY_TEXT; byte = memory.byte(address++)) {
+  for (
+    let byte = memory.byte(address++);
+    byte !== 0 && text.length < LONGEST_PRETTY_TEXT;
+    byte = memory.byte(address++)
+  ) {
     if (byte !== ESCAPE) {
       text.push(byte);
       continue;
@@ -105,7 +111,7 @@ function wrapWords(source: number[], startColumn: number, width: number): number
     output.push(...NEW_LINE);
     column = spaces = 0;
   };
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     let end = at;
     while (end < text.length && text[end] !== SPACE && text[end] !== CR && text[end] !== TAB) end++;
     if (end === at) {

@@ -30,7 +30,10 @@ const FAMILIES: Record<string, (value: number, size: number) => string> = {
   Hex: (value, digits) => hex(value, 8).slice(-digits),
   Cardinal: (value, bytes) => `${cardinal(value, bytes)}`,
   Integer: (value, bytes) => `${integer(value, bytes)}`,
-  Binary: (value, bytes) => cardinal(value, bytes).toString(2).padStart(8 * bytes, '0'),
+  Binary: (value, bytes) =>
+    cardinal(value, bytes)
+      .toString(2)
+      .padStart(8 * bytes, '0'),
   SpacedCardinal: (value, bytes) => spaced(cardinal(value, bytes)),
   SpacedInteger: (value, bytes) => spaced(integer(value, bytes)),
 };
@@ -92,7 +95,8 @@ export function readUnsigned(text: string, defaultBase: number): [value: number,
   const base = ampersand ? 16 : explicit ? +explicit : defaultBase;
   if (base < 2 || base > 36) throw new OsError(0x16a, 'Base not recognised');
   let [value, length] = [0, prefix.length];
-  for (; length < text.length && parseInt(text[length], 36) < base; length++) value = value * base + parseInt(text[length], 36);
+  for (; length < text.length && parseInt(text[length], 36) < base; length++)
+    value = value * base + parseInt(text[length], 36);
   if (length === prefix.length) throw badNumber();
   if (value >= 2 ** 32) throw numberTooBig();
   return [value, length];

@@ -50,7 +50,10 @@ function pointerAndMouse(os: Archimedes, r: Int32Array): void {
 function readClock(os: Archimedes, r: Int32Array): void {
   const { memory, time } = os;
   const form = memory.byte(r[1]);
-  const decimal = (): number[] => formatDate(time.date, '%YR %MN %DY %WN %24 %MI %SE').split(' ').map((field) => parseInt(field, 16));
+  const decimal = (): number[] =>
+    formatDate(time.date, '%YR %MN %DY %WN %24 %MI %SE')
+      .split(' ')
+      .map((field) => parseInt(field, 16));
   if (form === 0) memory.setBytes(r[1], bytesOf(formatDate(time.date, '%W3,%DY %M3 %CE%YR.%24:%MI:%SE\r')));
   else if (form === 1) memory.setBytes(r[1], decimal());
   else if (form === 3) memory.setBytes(r[1], fiveBytes(stampOf(time.date)));

@@ -10,7 +10,7 @@ const NAME_BYTES = 12;
 /** Far more than memory can hold in both directions at once, and small enough to scale without overflow. */
 const LONGEST_SIDE = 0x4000;
 
-const badSprite = (): OsError => new OsError(0x708, 'Invalid sprite mode or size');
+const badSprite = (): OsError => new OsError(0x708, 'Invalid sprite mode');
 
 /** A sprite in guest memory. Its rows count from the bottom, as on the screen. */
 export class Sprite {
@@ -100,7 +100,7 @@ export class SpriteArea {
   /** The address of each sprite. */
   *all(): Generator<number> {
     const [, , first, free] = this.header;
-    for (let offset = first; offset < free; ) {
+    for (let offset = first; offset < free;) {
       yield this.start + offset;
       const size = this.memory.word(this.start + offset);
       if (size < HEADER_BYTES) throw badSprite();

@@ -66,7 +66,8 @@ const REASONS: Services = {
   8: (os, r) => r.set(areaOf(os, r).header, 2),
   9: (os, r) => areaOf(os, r).clear(),
   10: (os, r) => areaOf(os, r).load(os.filing.files.read(os.filing.findFile(nameAt(os, r[2])))),
-  12: (os, r) => void os.filing.save(nameAt(os, r[2]), areaOf(os, r).file.slice(), ...stampedAddresses(SPRITE_FILE, os.time.date)),
+  12: (os, r) =>
+    void os.filing.save(nameAt(os, r[2]), areaOf(os, r).file.slice(), ...stampedAddresses(SPRITE_FILE, os.time.date)),
   13(os, r) {
     const area = areaOf(os, r);
     const sprite = [...area.all()][r[4] - 1];
@@ -106,4 +107,9 @@ const REASONS: Services = {
   52: (os, r) => put(os, spriteOf(os, r), toPixels(os, r[3], r[4]), r[5], r[6], r[7]),
 };
 
-export const OS_SpriteOp: Service = byReason('OS_SpriteOp', REASONS, () => new OsError(0x70a, 'Bad sprite reason code'), 0xff);
+export const OS_SpriteOp: Service = byReason(
+  'OS_SpriteOp',
+  REASONS,
+  () => new OsError(0x709, 'Bad sprite reason code'),
+  0xff,
+);

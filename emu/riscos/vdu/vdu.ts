@@ -15,7 +15,19 @@ import { Text } from './text.ts';
 const START_MODE = 12;
 const BYTE_CYCLES = 40;
 const [ENABLE, SET_MODE, DELETE] = [6, 22, 127];
-const PARAMETER_COUNTS: Record<number, number> = { 1: 1, 17: 1, 18: 2, 19: 5, 22: 1, 23: 9, 24: 8, 25: 5, 28: 4, 29: 4, 31: 2 };
+const PARAMETER_COUNTS: Record<number, number> = {
+  1: 1,
+  17: 1,
+  18: 2,
+  19: 5,
+  22: 1,
+  23: 9,
+  24: 8,
+  25: 5,
+  28: 4,
+  29: 4,
+  31: 2,
+};
 const BACKGROUND = 0x80;
 const FULL_TINT = 0xc0;
 const BELL_AMPLITUDE = -13;
@@ -65,7 +77,8 @@ export class Vdu implements Stateful {
   /** Shows a message from the system on a line of its own, whatever state the program has left the stream in. */
   report(message: string): void {
     this.queue = [];
-    for (const byte of [ENABLE, 4, ...bytesOf(`${this.text.state.column ? '\n\r' : ''}${message}\n\r`)]) this.write(byte);
+    for (const byte of [ENABLE, 4, ...bytesOf(`${this.text.state.column ? '\n\r' : ''}${message}\n\r`)])
+      this.write(byte);
   }
 
   /** Banks count from 1, and 0 is the first too. One that screen memory cannot hold is ignored. */
@@ -107,7 +120,12 @@ export class Vdu implements Stateful {
         return;
       case 7: {
         const { variables: bell } = os;
-        return os.speaker.play(bell[Variable.BellChannel], BELL_AMPLITUDE, bell[Variable.BellPitch], bell[Variable.BellDuration]);
+        return os.speaker.play(
+          bell[Variable.BellChannel],
+          BELL_AMPLITUDE,
+          bell[Variable.BellPitch],
+          bell[Variable.BellDuration],
+        );
       }
       case 8:
         return writer.back();
@@ -190,7 +208,8 @@ export class Vdu implements Stateful {
     const bank = number & SHADOW ? 2 : 1;
     if (!mode) this.os.unsupported(`MODE ${number & ~SHADOW}`);
     if (!mode || mode.size * bank > LARGEST_SCREEN) throw badMode();
-    if (mode.size * bank > memory.screenSize) memory.resizeScreen(Math.ceil((mode.size * bank) / PAGE_SIZE) * PAGE_SIZE);
+    if (mode.size * bank > memory.screenSize)
+      memory.resizeScreen(Math.ceil((mode.size * bank) / PAGE_SIZE) * PAGE_SIZE);
     this.mode = mode;
     this.selectBank(Variable.DrawBank, bank);
     this.selectBank(Variable.ShownBank, bank);
