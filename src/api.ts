@@ -1,0 +1,151 @@
+// The public types of the library. Every name here is a promise to its users.
+import type { Frame } from '../emu/core/frame.ts';
+import type { MouseButton } from '../emu/core/input.ts';
+
+export type { Frame, MouseButton };
+
+/** A bundled game's name, a path (in Node) or URL (in a browser), or the bytes of a program or zip. */
+export type Program = string | URL | Uint8Array;
+
+/** Emulated time with its unit, such as `'250ms'` or `'1.5s'`. */
+export type Duration = string;
+
+/** A number, or hexadecimal text: `'B8000'`, `'0040:006C'`, `'DS:0100'`. */
+export type Address = number | string;
+
+export interface ResumeOptions {
+  /** It changes the speed, never the result. */
+  engine?: 'auto' | 'interpreter' | 'jit';
+  /** An HP 49G ROM. */
+  rom?: Uint8Array;
+  /** Redirected console input. Without it, the console reads the keyboard. */
+  stdin?: Uint8Array | string;
+}
+
+export interface BootOptions extends ResumeOptions {
+  /** Sets the date, the time of day and the timers' phases. The default is 0. */
+  seed?: number;
+  /** `dos`, `riscos` or `hp49`. By default it is told from the program. */
+  machine?: string;
+  /** `286`, `386`, `arm2` or `arm3`. */
+  cpu?: string;
+  /** In hertz, or with a unit: `'12MHz'`. */
+  clock?: number | string;
+  /** The program's arguments. */
+  args?: readonly string[];
+  /** The file name of a program given as bytes, or the program to run from a zip. */
+  name?: string;
+  /** The guest's disk, by path, with `/` between folders. */
+  files?: Readonly<Record<string, Uint8Array | string>>;
+}
+
+/** The run stops at the first of these. Lengths count from now; with none, the limit is 60 emulated seconds. */
+export interface RunOptions {
+  frames?: number;
+  time?: Duration;
+  cycles?: number;
+  instructions?: number;
+  /** Asked before the run and after each frame. */
+  until?: (session: Session) => boolean;
+}
+
+/** Why a run stopped. */
+export type Stop = 'limit' | 'condition' | 'breakpoint' | 'watchpoint' | 'exit' | 'fault';
+
+export interface Fault {
+  readonly message: string;
+  readonly address: string;
+  /** The message with the instruction, the registers and the last instructions executed. */
+  readonly report: string;
+}
+
+/** One instruction. Numbers are in hexadecimal, as in a JSON Lines trace. */
+export interface TraceEntry {
+  cycle: number;
+  address: string;
+  bytes: string;
+  /** The disassembly, or `(interrupt)` where the processor entered one. */
+  text: string;
+  /** The new value of each register that changed. */
+  registers: Record<string, string>;
+  writes: { address: string; data: string }[];
+  calls?: { name: string; arguments: string; result: string }[];
+}
+
+/** Coordinates are frame pixels. */
+export interface Mouse {
+  move(x: number, y: number): void;
+  moveBy(x: number, y: number): void;
+  down(button?: MouseButton): void;
+  up(button?: MouseButton): void;
+  /** Moves, presses and releases, and runs for as long as that takes. */
+  click(x: number, y: number, button?: MouseButton): Stop;
+}
+
+/** Keys are named as printed on the machine, in any letter case. `ctrl+c` is two keys together. */
+export interface Keyboard {
+  down(key: string): void;
+  up(key: string): void;
+  /** Presses and releases, and runs for as long as that takes. */
+  press(key: string): Stop;
+  hold(key: string, time: Duration): Stop;
+  type(text: string): Stop;
+}
+
+/** Each element is what one address holds: a byte, or a nibble on the HP 49G. */
+export interface Memory {
+  read(address: Address, length: number): Uint8Array;
+  write(address: Address, cells: ArrayLike<number>): void;
+}
+
+/** A running machine. Sessions share no state. */
+export interface Session {
+  readonly machine: string;
+  readonly mouse: Mouse;
+  readonly keyboard: Keyboard;
+  readonly memory: Memory;
+
+  /** These three count from when the machine was switched on. */
+  readonly frames: number;
+  readonly cycles: number;
+  readonly instructions: number;
+  /** The address of the next instruction. */
+  readonly address: number;
+  /** The last million or more characters of console output. */
+  readonly output: string;
+  /** Set once the program has exited. */
+  readonly exitCode: number | undefined;
+  readonly fault: Fault | undefined;
+  /** What the guest asked for that is not emulated, each with its first caller. */
+  readonly unsupported: { name: string; address: string }[];
+
+  run(options?: RunOptions): Stop;
+  /** Goes back by whole instructions. Running on replays the same input, until new input is given. */
+  stepBack(instructions?: number): void;
+  /** Goes back to the last instruction that wrote there. If none did, it stays put and returns false. */
+  runBackToWrite(address: Address): boolean;
+
+  /** The last completed scan of the display. */
+  frame(): Frame;
+  frameHash(): string;
+  /** The rows of text on the screen, if it holds text. */
+  screenText(): string[] | undefined;
+  /** The guest's disk, by path. */
+  files(): Record<string, Uint8Array>;
+  /** By upper-case name. Those wider than 32 bits are big integers. */
+  registers(): Record<string, number | bigint>;
+  setRegister(name: string, value: number | bigint): void;
+
+  /** Stops a run before the instruction at an address. Like the next two, it returns a function that removes it. */
+  breakpoint(address: Address): () => void;
+  /** Stops a run after an instruction that writes in a range. */
+  watchpoint(address: Address, length?: number): () => void;
+  onTrace(callback: (entry: TraceEntry) => void): () => void;
+
+  /** Equal for two machines that the guest could not tell apart. */
+  stateHash(): string;
+  /** The whole machine and its files, in the portable saved-state format. */
+  save(): Uint8Array;
+  /** A damaged or newer state is refused before anything changes. Stepping back stops at a restore. */
+  restore(state: Uint8Array): void;
+}

@@ -1,0 +1,66 @@
+import { InputError } from '../../emu/core/errors.ts';
+import type { InputEvent, KeyboardLayout, MouseButton } from '../../emu/core/input.ts';
+import type { MachineType } from '../../emu/core/machine.ts';
+import { choose, quote } from '../formats/text.ts';
+
+/** Three frames on the slowest display, so that a guest that polls once a frame sees both edges of a click. */
+export const CLICK_MS = 60;
+const FARTHEST_MOVE = 1e6;
+const BUTTONS: readonly MouseButton[] = ['left', 'middle', 'right'];
+
+/** Input events, and between them pauses in milliseconds. */
+export type Gesture = readonly (InputEvent | number)[];
+
+export function checkMouse(type: MachineType): void {
+  if (!type.mouseButtons) throw new InputError(`the ${type.title} has no mouse`);
+}
+
+export function buttonNamed(type: MachineType, name: string): MouseButton {
+  checkMouse(type);
+  const own = type.mouseButtons!;
+  const found = choose(name, [...new Set([...BUTTONS, ...Object.keys(own)])], 'mouse button');
+  return own[found] ?? found;
+}
+
+/** The keys that a name stands for: one, or several joined by `+`. */
+export function keysNamed(layout: KeyboardLayout, name: string): string[] {
+  const names = layout.keys.flatMap((key) => [key.name, ...(key.aliases ?? [])]);
+  const isKey = names.some((known) => known.toLowerCase() === name.toLowerCase());
+  const parts = isKey ? [name] : name.split(/(?<=[^+])\+(?=.)/);
+  return parts.map((part) => {
+    const found = choose(part, names, 'key');
+    return (layout.keys.find((key) => key.name === found) ?? layout.keys.find((key) => key.aliases?.includes(found))!)
+      .name;
+  });
+}
+
+export function move(kind: 'move' | 'move-by', x: number, y: number): InputEvent {
+  if (!(Math.abs(x) <= FARTHEST_MOVE && Math.abs(y) <= FARTHEST_MOVE)) {
+    throw new InputError(`the mouse takes two numbers of pixels, not ${x} and ${y}`);
+  }
+  // Adding zero turns -0 into the 0 that a recording would give back.
+  return { kind, x: Number(x) + 0, y: Number(y) + 0 };
+}
+
+export function click(button: MouseButton, x: number, y: number): Gesture {
+  const edge = (down: boolean): InputEvent => ({ kind: 'button', button, down });
+  return [move('move', x, y), edge(true), CLICK_MS, edge(false), CLICK_MS];
+}
+
+export function keyEdges(keys: readonly string[], down: boolean): InputEvent[] {
+  return (down ? keys : [...keys].reverse()).map((key) => ({ kind: 'key', key, down }));
+}
+
+/** Each key of a chord goes down a moment after the one before, as under real fingers. */
+export function press(layout: KeyboardLayout, keys: readonly string[], holdMs = layout.pressMs): Gesture {
+  const downs = keyEdges(keys, true).flatMap((edge, index) => (index > 0 ? [layout.pressMs, edge] : [edge]));
+  return [...downs, holdMs, ...keyEdges(keys, false), layout.pressMs];
+}
+
+export function typeText(layout: KeyboardLayout, text: string): Gesture {
+  if (typeof text !== 'string') throw new InputError(`only text can be typed, not ${quote(String(text))}`);
+  return [...text.replace(/\r\n?/g, '\n')].flatMap((character): Gesture => {
+    const chord = layout.chordFor(character);
+    return chord ? press(layout, chord) : [{ kind: 'character', character }, 2 * layout.pressMs];
+  });
+}

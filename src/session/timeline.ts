@@ -1,0 +1,205 @@
+import type { Emulation } from '../../emu/core/emulation.ts';
+import type { InputEvent } from '../../emu/core/input.ts';
+import { captureState, restoreState } from '../../emu/core/state.ts';
+import type { Stop } from '../api.ts';
+import { Checkpoints, type Checkpoint } from './checkpoints.ts';
+
+const OUTPUT_KEPT = 1 << 20;
+/** With fewer instructions than this to go, single steps are quicker than ever smaller slices. */
+const FEW_INSTRUCTIONS = 16;
+/** Going back leaves a checkpoint about this many instructions earlier, which makes the next steps back instant. */
+const STEP_BACK_MARGIN = 20_000;
+
+/** Everything that reaches the machine from outside, a debugger's changes too, so that a replay is exact. */
+export type LogEvent =
+  | InputEvent
+  | { readonly kind: 'memory'; readonly address: number; readonly cells: Uint8Array }
+  | { readonly kind: 'register'; readonly index: number; readonly words: Uint32Array };
+
+export interface LogEntry {
+  readonly cycle: number;
+  readonly event: LogEvent;
+}
+
+/** Where to stop, counted from when the machine was switched on. The first one reached counts. */
+export interface Goal {
+  readonly cycle?: number;
+  readonly frames?: number;
+  readonly instructions?: number;
+}
+
+/** Something that follows a run. */
+export interface Watcher {
+  /** Called around all runs, and given the chance to set the machine's hooks. */
+  attach?(emulation: Emulation): void;
+  detach?(emulation: Emulation): void;
+  /** With either of these, the machine goes an instruction at a time. A result stops the run. */
+  beforeStep?(): Stop | undefined;
+  afterStep?(): Stop | undefined;
+  afterFrame?(): Stop | undefined;
+  print?(text: string): void;
+}
+
+/** A run as a line through time: the machine, the log of its input, and checkpoints to go back from. */
+export class Timeline {
+  output = '';
+  /** In order of time. It may reach into the future. */
+  readonly log: LogEntry[] = [];
+  readonly checkpoints = new Checkpoints(8, 16 << 20);
+  /** The cycles between checkpoints. It grows with the run, so that they cost a long one next to nothing. */
+  checkpointInterval = (elapsed: number): number => Math.max(50e6, elapsed / 4);
+  private applied = 0;
+  private nextCheckpoint = 0;
+  /** The rest of the log is what happened before going back, rather than input that is on its way. */
+  private rewound = false;
+
+  constructor(readonly emulation: Emulation) {
+    this.checkpoint();
+  }
+
+  get now(): number {
+    return this.emulation.clock.now;
+  }
+
+  get start(): number {
+    return this.checkpoints.first.cycle;
+  }
+
+  /** The input that has landed. */
+  get past(): LogEntry[] {
+    return this.log.slice(0, this.applied);
+  }
+
+  /** Logs input, to land at the first instruction boundary at or after `cycle`. */
+  input(event: LogEvent, cycle = this.now): void {
+    if (this.rewound) this.forgetFuture();
+    let index = this.log.length;
+    while (index > this.applied && this.log[index - 1].cycle > cycle) index--;
+    this.log.splice(index, 0, { cycle: Math.max(cycle, this.now), event });
+    this.applyDueInput();
+  }
+
+  forgetFuture(): void {
+    this.log.length = this.applied;
+    this.checkpoints.dropAfter(this.now);
+    this.rewound = false;
+  }
+
+  reached({ cycle = Infinity, frames = Infinity, instructions = Infinity }: Goal): boolean {
+    const { monitor, machine } = this.emulation;
+    return this.now >= cycle || monitor.frames >= frames || machine.processor.instructions >= instructions;
+  }
+
+  advance(goal: Goal, watchers: readonly Watcher[] = []): Stop {
+    const { emulation } = this;
+    emulation.monitor.onPrint = (text) => {
+      this.output = (this.output.length > 2 * OUTPUT_KEPT ? this.output.slice(-OUTPUT_KEPT) : this.output) + text;
+      for (const watcher of watchers) watcher.print?.(text);
+    };
+    for (const watcher of watchers) watcher.attach?.(emulation);
+    try {
+      return this.runTo(goal, watchers);
+    } finally {
+      for (const watcher of watchers) watcher.detach?.(emulation);
+    }
+  }
+
+  /** Goes to the first instruction boundary at or after a cycle, earlier or later, with nothing watching. */
+  seek(cycle: number): void {
+    const checkpoint = this.checkpoints.latest((moment) => moment.cycle <= cycle);
+    if (cycle < this.now || checkpoint.cycle > this.now) this.restore(checkpoint);
+    this.advance({ cycle });
+  }
+
+  /** Goes back to where the count of instructions first had this value. */
+  seekInstruction(instructions: number): void {
+    const checkpoint = this.checkpoints.latest((moment) => moment.instructions < instructions);
+    this.restore(checkpoint);
+    if (instructions - checkpoint.instructions > 2 * STEP_BACK_MARGIN) {
+      this.advance({ instructions: instructions - STEP_BACK_MARGIN });
+      this.checkpoint();
+    }
+    this.advance({ instructions });
+  }
+
+  /** Lets `look` move about in the past, and then comes back to the present as it was. */
+  revisit<T>(look: () => T): T {
+    const { rewound, now } = this;
+    this.checkpoint();
+    const present = this.checkpoints.latest((moment) => moment.cycle <= now);
+    try {
+      return look();
+    } finally {
+      this.restore(present);
+      this.rewound = rewound;
+    }
+  }
+
+  restore(checkpoint: Checkpoint): void {
+    restoreState(this.emulation, this.checkpoints.stateOf(checkpoint));
+    this.applied = checkpoint.inputs;
+    this.output = checkpoint.output;
+    this.rewound = true;
+    this.planCheckpoint();
+    this.applyDueInput();
+  }
+
+  private runTo(goal: Goal, watchers: readonly Watcher[]): Stop {
+    const { emulation, log } = this;
+    const { monitor, clock } = emulation;
+    const { processor } = emulation.machine;
+    const { cycle = Infinity, frames = Infinity, instructions = Infinity } = goal;
+    const steppers = watchers.filter((watcher) => watcher.beforeStep ?? watcher.afterStep);
+    let stop: Stop | undefined;
+    while (!stop && !monitor.finished) {
+      const toGo = instructions - processor.instructions;
+      if (clock.now >= cycle || monitor.frames >= frames || toGo <= 0) return 'limit';
+      const framesBefore = monitor.frames;
+      const limit = this.applied < log.length ? Math.min(cycle, log[this.applied].cycle) : cycle;
+      if (steppers.length > 0) stop = this.stepWatched(limit, steppers);
+      else if (toGo < FEW_INSTRUCTIONS || (processor.asleep && toGo !== Infinity)) emulation.step(limit);
+      // An instruction takes at least a cycle, so this slice cannot overshoot.
+      else emulation.runSlice(Math.min(limit, clock.now + toGo));
+      if (monitor.frames !== framesBefore) stop = this.finishFrame(watchers) ?? stop;
+      if (this.applied < log.length) this.applyDueInput();
+    }
+    return monitor.finished ? monitor.ending!.kind : stop!;
+  }
+
+  private stepWatched(limit: number, steppers: readonly Watcher[]): Stop | undefined {
+    let stop: Stop | undefined;
+    for (let index = 0; index < steppers.length; index++) stop ??= steppers[index].beforeStep?.();
+    if (stop) return stop;
+    this.emulation.step(limit);
+    for (let index = 0; index < steppers.length; index++) stop = steppers[index].afterStep?.() ?? stop;
+    return stop;
+  }
+
+  private finishFrame(watchers: readonly Watcher[]): Stop | undefined {
+    if (this.now >= this.nextCheckpoint) this.checkpoint();
+    let stop: Stop | undefined;
+    for (const watcher of watchers) stop = watcher.afterFrame?.() ?? stop;
+    return stop;
+  }
+
+  private applyDueInput(): void {
+    const { machine } = this.emulation;
+    while (this.applied < this.log.length && this.log[this.applied].cycle <= this.now) {
+      const { event } = this.log[this.applied++];
+      if (event.kind === 'memory') event.cells.forEach((cell, at) => machine.memory.poke(event.address + at, cell));
+      else if (event.kind === 'register') machine.processor.writeRegister(event.index, event.words);
+      else machine.input(event);
+    }
+  }
+
+  private checkpoint(): void {
+    const { instructions } = this.emulation.machine.processor;
+    const moment = { cycle: this.now, instructions, inputs: this.applied, output: this.output };
+    this.checkpoints.add(moment, captureState(this.emulation));
+    this.planCheckpoint();
+  }
+
+  private planCheckpoint(): void {
+    this.nextCheckpoint = this.now + this.checkpointInterval(this.now - this.start);
+  }
+}
