@@ -5,6 +5,7 @@ import { toEntry } from '../trace/entry.ts';
 import { Tracer } from '../trace/tracer.ts';
 import { overlaps } from './probes.ts';
 import { formatRegisters } from './registers.ts';
+import type { Task } from './task.ts';
 import type { Timeline, Watcher } from './timeline.ts';
 
 const INSTRUCTIONS_SHOWN = 12;
@@ -33,13 +34,13 @@ export function describeFault(timeline: Timeline): Fault | undefined {
 }
 
 function lastInstructions(timeline: Timeline): TraceEntry[] {
-  const { emulation } = timeline;
+  const { emulation, now } = timeline;
   const { instructions } = emulation.machine.processor;
   const entries: TraceEntry[] = [];
-  timeline.revisit(() => {
-    timeline.seekInstruction(instructions - INSTRUCTIONS_SHOWN);
-    timeline.advance({}, [new Tracer(emulation, (step) => void entries.push(toEntry(step)))]);
-  });
+  const comeBack = timeline.bookmark();
+  timeline.seekInstruction(instructions - INSTRUCTIONS_SHOWN);
+  timeline.advance({ cycle: now + 1 }, [new Tracer(emulation, (step) => void entries.push(toEntry(step)))]);
+  comeBack();
   return entries.slice(-INSTRUCTIONS_SHOWN);
 }
 
@@ -47,7 +48,7 @@ function lastInstructions(timeline: Timeline): TraceEntry[] {
  * Goes back to just before the last instruction that wrote to an address, and returns whether there was one.
  * It searches from one checkpoint to the next, latest first, and yields between them.
  */
-export function* goBackToWrite(timeline: Timeline, address: number): Generator<void, boolean> {
+export function* goBackToWrite(timeline: Timeline, address: number): Task<boolean> {
   const { clock, machine } = timeline.emulation;
   let stepStart = 0;
   let found: number | undefined;
@@ -61,15 +62,15 @@ export function* goBackToWrite(timeline: Timeline, address: number): Generator<v
     beforeStep: () => void ((stepStart = clock.now), (isStepping = true)),
     afterStep: () => void (isStepping = false),
   };
+  const comeBack = timeline.bookmark();
   for (let end = timeline.now; end > timeline.start && found === undefined; yield) {
     const checkpoint = timeline.checkpoints.latest((moment) => moment.cycle < end);
-    timeline.revisit(() => {
-      timeline.restore(checkpoint);
-      timeline.advance({ cycle: end }, [watcher]);
-    });
+    timeline.restore(checkpoint);
+    timeline.advance({ cycle: end }, [watcher]);
     end = checkpoint.cycle;
   }
-  if (found !== undefined) timeline.seek(found);
+  if (found === undefined) comeBack();
+  else timeline.seek(found);
   return found !== undefined;
 }
 

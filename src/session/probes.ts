@@ -41,6 +41,10 @@ export class Probes implements Watcher {
     this.tracer!.detach();
   }
 
+  afterInput(): void {
+    this.tracer!.afterInput();
+  }
+
   beforeStep(): Stop | undefined {
     if (this.breakpoints.size > 0 && this.isAtBreakpoint()) return 'breakpoint';
     this.watchHit = false;

@@ -37,6 +37,7 @@ export interface Watcher {
   beforeStep?(): Stop | undefined;
   afterStep?(): Stop | undefined;
   afterFrame?(): Stop | undefined;
+  afterInput?(): void;
   print?(text: string): void;
 }
 
@@ -122,17 +123,15 @@ export class Timeline {
     this.advance({ instructions });
   }
 
-  /** Lets `look` move about in the past, and then comes back to the present as it was. */
-  revisit<T>(look: () => T): T {
+  /** Returns a function that comes back to the present as it is now, after a look at the past. */
+  bookmark(): () => void {
     const { rewound, now } = this;
     this.checkpoint();
     const present = this.checkpoints.latest((moment) => moment.cycle <= now);
-    try {
-      return look();
-    } finally {
+    return () => {
       this.restore(present);
       this.rewound = rewound;
-    }
+    };
   }
 
   restore(checkpoint: Checkpoint): void {
@@ -161,7 +160,10 @@ export class Timeline {
       // An instruction takes at least a cycle, so this slice cannot overshoot.
       else emulation.runSlice(Math.min(limit, clock.now + toGo));
       if (monitor.frames !== framesBefore) stop = this.finishFrame(watchers) ?? stop;
-      if (this.applied < log.length) this.applyDueInput();
+      if (this.applied < log.length && log[this.applied].cycle <= clock.now) {
+        this.applyDueInput();
+        for (const watcher of watchers) watcher.afterInput?.();
+      }
     }
     return monitor.finished ? monitor.ending!.kind : stop!;
   }

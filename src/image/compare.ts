@@ -1,0 +1,72 @@
+import { InputError } from '../../emu/core/errors.ts';
+import { createFrame, packColour, type Frame } from '../../emu/core/frame.ts';
+import { plural, quote } from '../formats/text.ts';
+
+export interface Region {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface CompareOptions {
+  /** How far, from 0 to 255, each channel of a pixel may be off. */
+  readonly tolerance?: number;
+  /** How many pixels may differ. */
+  readonly maxPixels?: number;
+  readonly ignore?: readonly Region[];
+}
+
+export interface Mismatch {
+  readonly message: string;
+  /** The differing pixels in red over a faint copy of the expected picture. Absent if the sizes differ. */
+  readonly diff?: Frame;
+}
+
+const DIFFERENT = packColour(255, 0, 64);
+
+export function parseRegion(text: string): Region {
+  const [x, y, width, height] = (/^(\d+),(\d+),(\d+)[,x](\d+)$/i.exec(text.replace(/\s/g, '')) ?? []).slice(1).map(Number);
+  if (height === undefined) throw new InputError(`a region is X,Y,WIDTH,HEIGHT, not ${quote(text)}`);
+  return { x, y, width, height };
+}
+
+/** Compares pixels, exactly unless told otherwise. Gives `undefined` if the pictures count as equal. */
+export function compareFrames(expected: Frame, actual: Frame, options: CompareOptions = {}): Mismatch | undefined {
+  const { tolerance = 0, maxPixels = 0, ignore = [] } = options;
+  const { width, height } = expected;
+  if (width !== actual.width || height !== actual.height) return { message: describeSizes(expected, actual) };
+  const [a, b] = [expected.pixels, actual.pixels];
+  const { frame: diff, colours } = createFrame(width, height);
+  let [count, left, top, right, bottom] = [0, width, height, 0, 0];
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at += 4) {
+      let distance = 0;
+      for (let channel = at; channel < at + 4; channel++) distance = Math.max(distance, Math.abs(a[channel] - b[channel]));
+      if (distance > tolerance && !isInside(ignore, x, y)) {
+        colours[at >> 2] = DIFFERENT;
+        [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), y];
+        count++;
+      } else {
+        const faint = 176 + Math.floor((a[at] + 2 * a[at + 1] + a[at + 2]) / 13);
+        colours[at >> 2] = packColour(faint, faint, faint);
+      }
+    }
+  }
+  if (count <= maxPixels) return undefined;
+  const box = `${right - left + 1}x${bottom - top + 1} at ${left},${top}`;
+  return { message: `${plural(count, 'pixel')} ${count === 1 ? 'differs' : 'differ'}, within ${box}`, diff };
+}
+
+function isInside(regions: readonly Region[], x: number, y: number): boolean {
+  return regions.some((area) => x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height);
+}
+
+function describeSizes(a: Frame, b: Frame): string {
+  const sizes = `the sizes differ: ${a.width}x${a.height} and ${b.width}x${b.height}`;
+  const [small, large] = a.width * a.height < b.width * b.height ? [a, b] : [b, a];
+  const [across, down] = [large.width / small.width, large.height / small.height];
+  if (!Number.isInteger(across) || !Number.isInteger(down)) return sizes;
+  const scale = across === down ? `${across} times` : `${across} times across and ${down} down`;
+  return `${sizes}; one is the other's size scaled ${scale}, and frames are never scaled`;
+}

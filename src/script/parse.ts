@@ -1,0 +1,182 @@
+import { InputError } from '../../emu/core/errors.ts';
+import { checkSize, LIMITS } from '../../emu/core/limits.ts';
+import { checkVersion } from '../formats/packet.ts';
+import { parseClock, parseCount, parseSeconds, parseSeed } from '../formats/quantities.ts';
+import { blaming, choose, decodeText, quote } from '../formats/text.ts';
+import { parseRegion, type CompareOptions, type Region } from '../image/compare.ts';
+import type { Length } from '../session/session.ts';
+import { ENGINES } from '../session/setup.ts';
+import {
+  SCRIPT_VERSION,
+  type Command,
+  type NamedFile,
+  type Script,
+  type ScriptHeader,
+  type ScriptLine,
+} from './script.ts';
+import { Words } from './words.ts';
+
+const COUNTED_UNITS = ['frames', 'cycles', 'instructions'] as const;
+
+const HEADER_LINES: { [Name in keyof ScriptHeader]-?: (words: Words) => ScriptHeader[Name] } = {
+  program: namedFile,
+  rom: namedFile,
+  dir: namedFile,
+  'load-state': namedFile,
+  stdin: (words) => words.string('the input text'),
+  args: (words) => repeat(words, () => words.string('an argument')),
+  machine: (words) => words.word('the machine'),
+  cpu: (words) => words.word('the processor'),
+  clock: (words) => parseClock(repeat(words, () => words.word('the clock')).join('')),
+  seed: (words) => parseSeed(words.word('the seed')),
+  engine: (words) => words.oneOf(ENGINES, 'engine'),
+  timing: (words) => count(words, 'the revision'),
+  frames: (words) => count(words, 'the count'),
+  instructions: (words) => count(words, 'the count'),
+  time: (words) => checkedTime(repeat(words, () => words.word('the time')).join('')),
+};
+
+const EXPECTATIONS: Record<string, (words: Words) => Command> = {
+  frame: (words) => ({
+    kind: 'expect-frame',
+    file: words.path('the PNG file', /^(tolerance|max-pixels|ignore)$/),
+    options: compareOptions(words),
+  }),
+  trace: (words) => ({ kind: 'expect-trace', file: words.path('the file', /^calls$/), calls: words.accept('calls') }),
+  text: (words) => ({ kind: 'expect-text', text: someText(words) }),
+  exit: (words) => ({ kind: 'expect-exit', code: words.done ? 0 : words.number('the exit code') }),
+  state: (words) => ({ kind: 'expect-state', hash: words.word('the hash').toLowerCase() }),
+  memory: (words) => ({ kind: 'expect-memory', address: words.word('the address'), digits: hexGroups(words) }),
+};
+
+const COMMANDS: Record<string, (words: Words) => Command> = {
+  wait(words) {
+    if (words.done || /^[\d.-]/.test(words.peek())) return { kind: 'wait', length: length(words) };
+    const kind = words.oneOf(['text', 'exit'], 'thing to wait for');
+    const condition = kind === 'text' ? { kind, text: someText(words) } : { kind };
+    return { kind: 'wait-for', condition, within: words.accept('within') ? length(words) : undefined };
+  },
+  at: (words) => ({ kind: 'at', cycle: count(words, 'the cycle') }),
+  move: (words) => ({ kind: words.accept('by') ? 'move-by' : 'move', x: words.number('X'), y: words.number('Y') }),
+  click: (words) => ({
+    kind: 'click',
+    button: /^[a-z]/.test(words.peek()) ? words.word('the button') : 'left',
+    x: words.number('X'),
+    y: words.number('Y'),
+  }),
+  mouse: (words) => ({ kind: 'mouse', down: isDown(words), button: words.word('the button') }),
+  press: (words) => ({ kind: 'press', key: words.string('the key') }),
+  hold: (words) => ({ kind: 'hold', key: words.string('the key'), length: length(words) }),
+  key: (words) =>
+    words.accept('character')
+      ? { kind: 'character', text: someText(words) }
+      : { kind: 'key', down: isDown(words), key: words.string('the key') },
+  type: (words) => ({ kind: 'type', text: words.string('the text') }),
+  expect: (words) => EXPECTATIONS[words.oneOf(Object.keys(EXPECTATIONS), 'expectation')](words),
+};
+
+const FIRST_WORDS = [...Object.keys(COMMANDS), ...Object.keys(HEADER_LINES), 'tercet'];
+
+/** Reads a script. A mistake is an `InputError` that names the file, the line and the nearest valid word. */
+export function parseScript(name: string, bytes: Uint8Array): Script {
+  checkSize(`${name}: the script`, bytes.length, LIMITS.scriptBytes);
+  const header: Record<string, unknown> = {};
+  const lines: ScriptLine[] = [];
+  let lastCycle = 0;
+  const readLine = (words: Words, line: number): void => {
+    const first = choose(words.word(''), FIRST_WORDS, 'word');
+    if (first === 'tercet') {
+      checkVersion('script', count(words, 'the version'), SCRIPT_VERSION);
+    } else if (first in COMMANDS) {
+      const command = COMMANDS[first](words);
+      if (command.kind === 'at' && command.cycle < lastCycle) throw new InputError(`cycle ${lastCycle} is already past`);
+      if (command.kind === 'at') lastCycle = command.cycle;
+      lines.push({ ...command, line });
+    } else {
+      if (lines.length > 0) throw new InputError(`"${first}" belongs in the header, before line ${lines[0].line}`);
+      if (first in header) throw new InputError(`"${first}" is given twice`);
+      header[first] = HEADER_LINES[first as keyof ScriptHeader](words);
+    }
+    words.end();
+  };
+  for (const [line, text] of filledLines(decodeText(bytes))) {
+    blaming(`${name}:${line}`, () => {
+      if (text.includes('\0')) throw new InputError('this is not a text file');
+      const words = new Words(text);
+      if (!words.done) readLine(words, line);
+    });
+  }
+  return { name, header, lines };
+}
+
+/** Each line that is not empty, with its number. Editors leave invisible marks, and DOS ends a file with Ctrl-Z. */
+function* filledLines(text: string): Generator<[number, string]> {
+  let line = 1;
+  for (const [part] of text.matchAll(/\r\n|\r|\n|[^\r\n]+/g)) {
+    // eslint-disable-next-line no-control-regex
+    if (!/^[\r\n]/.test(part)) yield [line, part.replace(/[\ufeff\u200b]|\x1a$/g, '').replaceAll('\u00a0', ' ')];
+    else line++;
+  }
+}
+
+function namedFile(words: Words): NamedFile {
+  const path = words.path('the path', /^sha256:/);
+  if (words.done) return { path };
+  const sha256 = /^sha256:([\da-f]{8,64})$/.exec(words.peek())?.[1];
+  if (!sha256) throw new InputError(`a hash is sha256: and 8 to 64 digits, not ${quote(words.peek())}`);
+  words.word('');
+  return { path, sha256 };
+}
+
+function length(words: Words): Length {
+  const [, number, joinedUnit] = /^([^a-z]*(?:e\d+)?)(.*)$/is.exec(words.word('the length, such as 30 frames or 250ms,'))!;
+  const unit = (joinedUnit || words.word('the unit (frames, cycles, instructions, ms or s)')).toLowerCase();
+  if (/^(ms|s|sec|seconds?|m|min)$/.test(unit)) return { time: checkedTime(number + unit) };
+  const counted = COUNTED_UNITS.find((name) => name === `${unit}s`) ?? choose(unit, [...COUNTED_UNITS, 'ms', 's'], 'unit');
+  return { [counted]: parseCount(number, `the count of ${counted}`) };
+}
+
+function compareOptions(words: Words): CompareOptions {
+  const options = { tolerance: 0, maxPixels: 0, ignore: [] as Region[] };
+  while (!words.done) {
+    const name = words.oneOf(['tolerance', 'max-pixels', 'ignore'], 'option');
+    if (name === 'ignore') options.ignore.push(parseRegion(words.word('the region')));
+    else options[name === 'tolerance' ? name : 'maxPixels'] = count(words, name);
+  }
+  return options;
+}
+
+function hexGroups(words: Words): string[] {
+  return repeat(words, () => {
+    const word = words.word('the content');
+    const digits = /^(?:0x|[&$])?([\da-f]+)h?,?$/i.exec(word)?.[1];
+    if (!digits) throw new InputError(`memory is given in hexadecimal, not as ${quote(word)}`);
+    return digits.toUpperCase();
+  });
+}
+
+function checkedTime(time: string): string {
+  parseSeconds(time);
+  return time;
+}
+
+function someText(words: Words): string {
+  const text = words.string('the text');
+  if (text === '') throw new InputError('the text is empty');
+  return text;
+}
+
+function isDown(words: Words): boolean {
+  return words.oneOf(['down', 'up'], 'direction') === 'down';
+}
+
+function count(words: Words, what: string): number {
+  return parseCount(words.word(what), what);
+}
+
+/** One or more, to the end of the line. */
+function repeat<T>(words: Words, take: () => T): T[] {
+  const items = [take()];
+  while (!words.done) items.push(take());
+  return items;
+}

@@ -1,0 +1,63 @@
+import type { Engine } from '../../emu/core/processor.ts';
+import type { CompareOptions } from '../image/compare.ts';
+import type { Length } from '../session/session.ts';
+
+export const SCRIPT_VERSION = 1;
+
+/** A file that a header names, relative to the script. A recording adds the SHA-256 of what it held. */
+export interface NamedFile {
+  readonly path: string;
+  readonly sha256?: string;
+}
+
+export interface ScriptHeader {
+  program?: NamedFile;
+  rom?: NamedFile;
+  dir?: NamedFile;
+  'load-state'?: NamedFile;
+  stdin?: string;
+  args?: string[];
+  machine?: string;
+  cpu?: string;
+  clock?: number;
+  seed?: number;
+  engine?: Engine;
+  /** The revision of the machine's timing model that a recording was made with. */
+  timing?: number;
+  frames?: number;
+  time?: string;
+  instructions?: number;
+}
+
+export type Condition = { readonly kind: 'exit' } | { readonly kind: 'text'; readonly text: string };
+
+export type Command =
+  | { readonly kind: 'wait'; readonly length: Length }
+  | { readonly kind: 'wait-for'; readonly condition: Condition; readonly within?: Length }
+  | { readonly kind: 'at'; readonly cycle: number }
+  | { readonly kind: 'move' | 'move-by'; readonly x: number; readonly y: number }
+  | { readonly kind: 'click'; readonly button: string; readonly x: number; readonly y: number }
+  | { readonly kind: 'mouse'; readonly button: string; readonly down: boolean }
+  | { readonly kind: 'press'; readonly key: string }
+  | { readonly kind: 'hold'; readonly key: string; readonly length: Length }
+  | { readonly kind: 'key'; readonly key: string; readonly down: boolean }
+  | { readonly kind: 'type' | 'character'; readonly text: string }
+  | { readonly kind: 'expect-frame'; readonly file: string; readonly options: CompareOptions }
+  | { readonly kind: 'expect-trace'; readonly file: string; readonly calls: boolean }
+  | { readonly kind: 'expect-text'; readonly text: string }
+  | { readonly kind: 'expect-exit'; readonly code: number }
+  | { readonly kind: 'expect-state'; readonly hash: string }
+  | { readonly kind: 'expect-memory'; readonly address: string; readonly digits: readonly string[] };
+
+export type ScriptLine = Command & { readonly line: number };
+
+export interface Script {
+  /** What messages call it. */
+  readonly name: string;
+  readonly header: ScriptHeader;
+  readonly lines: readonly ScriptLine[];
+}
+
+export function usesKeyboard({ lines }: Script): boolean {
+  return lines.some((line) => ['press', 'hold', 'key', 'type', 'character'].includes(line.kind));
+}

@@ -1,0 +1,63 @@
+import * as v from 'valibot';
+import { InputError } from '../../emu/core/errors.ts';
+import { checkVersion } from '../formats/packet.ts';
+import type { Setup } from '../session/setup.ts';
+import type { FilterText } from './filter.ts';
+
+const VERSION = 1;
+export const TRACE_FORMATS = ['text', 'jsonl', 'hashes'] as const;
+export type TraceFormat = (typeof TRACE_FORMATS)[number];
+
+/** The first line of a trace: what ran, and which of its instructions follow. */
+export interface TraceHeader {
+  readonly format: TraceFormat;
+  readonly facts: Readonly<Record<string, string>>;
+}
+
+const JsonHeader = v.objectWithRest({ tercet: v.literal('trace'), version: v.number() }, v.unknown());
+
+export function headerFor(format: TraceFormat, setup: Setup, filter: FilterText): TraceHeader {
+  const { type, cpu, clockHz, seed } = setup;
+  const all = { machine: type.id, cpu, clock: clockHz, seed, timing: type.timingRevision, ...filter };
+  const given = Object.entries(all).filter(([, value]) => value !== undefined && value !== false);
+  return { format, facts: Object.fromEntries(given.map(([name, value]) => [name, String(value).replace(/\s/g, '')])) };
+}
+
+export function formatHeader({ format, facts }: TraceHeader): string {
+  if (format === 'jsonl') return JSON.stringify({ tercet: 'trace', version: VERSION, ...facts });
+  const pairs = Object.entries(facts).map(([name, value]) => `${name}=${value}`);
+  return `# tercet ${format === 'text' ? 'trace' : 'hashes'} ${VERSION} ${pairs.join(' ')}`;
+}
+
+export function parseHeader(line: string): TraceHeader {
+  const clean = line.trim().toLowerCase();
+  const [, kind, version, pairs] = /^#\s*tercet\s+(trace|hashes)\s+(\d+)(.*)$/.exec(clean) ?? [];
+  if (kind) {
+    checkVersion('trace', Number(version), VERSION);
+    const facts = Object.fromEntries([...pairs.matchAll(/(?<!\w)(\w+)=(\S+)/g)].map(([, name, value]) => [name, value]));
+    return { format: kind === 'trace' ? 'text' : 'hashes', facts };
+  }
+  const json = v.safeParse(v.pipe(v.string(), v.parseJson(), JsonHeader), clean);
+  if (!json.success) throw new InputError('this is not a trace: its first line is not a Tercet header');
+  checkVersion('trace', json.output.version, VERSION);
+  const facts = Object.entries(json.output).filter(([, value]) => typeof value === 'string');
+  return { format: 'jsonl', facts: Object.fromEntries(facts) as Record<string, string> };
+}
+
+export function filterOf({ facts }: TraceHeader): FilterText {
+  return { cycles: facts.cycles, frames: facts.frames, addresses: facts.addresses, calls: facts.calls === 'true' };
+}
+
+/** A line for each way in which the reference was made by another machine than this. */
+export function headerDifferences(expected: TraceHeader, actual: TraceHeader): string[] {
+  const names: Record<string, string> = { timing: 'timing model revision' };
+  return ['machine', 'cpu', 'clock', 'seed', 'timing']
+    .filter((name) => expected.facts[name] !== actual.facts[name])
+    .map((name) => `its ${names[name] ?? name} is ${expected.facts[name]}, but this run's is ${actual.facts[name]}`);
+}
+
+/** The format that a file's name implies. */
+export function formatForName(name: string): TraceFormat {
+  const extension = /\.(jsonl|hashes)(\.gz)?$/i.exec(name)?.[1].toLowerCase();
+  return (extension as TraceFormat | undefined) ?? 'text';
+}
