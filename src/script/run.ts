@@ -8,7 +8,7 @@ import type { CompareOptions } from '../image/compare.ts';
 import * as gestures from '../session/gestures.ts';
 import { PATIENCE_SECONDS, type Length, type MachineSession } from '../session/session.ts';
 import type { Task } from '../session/task.ts';
-import type { Goal } from '../session/timeline.ts';
+import { sooner, type Goal } from '../session/timeline.ts';
 import type { Command, Condition, Script } from './script.ts';
 
 /** The stored files that a script compares with. Each method says what differs, or gives `undefined`. */
@@ -151,9 +151,7 @@ export class ScriptRunner {
 
   private *runTo(goal: Goal, until?: () => boolean): Task<Stop> {
     const { limit, session } = this;
-    const sooner = (part: keyof Goal): number => Math.min(goal[part] ?? Infinity, limit[part] ?? Infinity);
-    const both = { cycle: sooner('cycle'), frames: sooner('frames'), instructions: sooner('instructions') };
-    const stop = yield* session.runTo(both, until);
+    const stop = yield* session.runTo(sooner(goal, limit), until);
     const isCutShort = stop === 'limit' && !session.timeline.reached(goal) && session.timeline.reached(limit);
     if (isCutShort || stop === 'fault' || stop === 'breakpoint') this.halted = true;
     return stop;

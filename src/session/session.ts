@@ -16,7 +16,7 @@ import { hostChoices, startEmulation, type Setup } from './setup.ts';
 import { openStateFile, writeStateFile } from './state-file.ts';
 import { hashState } from './state-hash.ts';
 import { finish, type Task } from './task.ts';
-import { Timeline, type Goal, type Watcher } from './timeline.ts';
+import { sooner, Timeline, type Goal, type Watcher } from './timeline.ts';
 
 /** How long, in emulated time, a wait with no length of its own may last. */
 export const PATIENCE_SECONDS = 60;
@@ -241,8 +241,7 @@ export class MachineSession implements api.Session {
     const mayGiveUp = !hasEnd && (goal.instructions ?? Infinity) < Infinity;
     for (let lastBusy = this.cycles; ; yield) {
       const { instructions } = this;
-      const cycle = Math.min(goal.cycle ?? Infinity, this.cycles + TASK_CYCLES);
-      const stop = this.advance({ ...goal, cycle }, ...extra);
+      const stop = this.advance(sooner(goal, { cycle: this.cycles + TASK_CYCLES }), ...extra);
       if (stop !== 'limit' || this.timeline.reached(goal)) return stop;
       if (this.instructions > instructions) lastBusy = this.cycles;
       else if (mayGiveUp && this.cycles >= this.cycleAfter(PATIENCE_SECONDS, lastBusy)) return stop;

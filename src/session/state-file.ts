@@ -31,14 +31,17 @@ export function writeStateFile(setup: Setup, emulation: Emulation): Uint8Array<A
   return writePacket(STATE, { ...file, state: captureState(emulation) });
 }
 
+export function describeStateFile(bytes: Uint8Array): Record<string, string> {
+  const { machine, cpu, clockHz, seed, rom } = readStateFile(bytes);
+  return { machine, format: 'Tercet saved state', cpu, clock: `${clockHz} Hz`, seed: String(seed), ...(rom && { rom }) };
+}
+
 /** Builds a new machine from a state, so that a bad state spoils nothing. */
 export function openStateFile(
   bytes: Uint8Array,
   host: Pick<Setup, 'engine' | 'rom' | 'stdin'>,
 ): { setup: Setup; emulation: Emulation } {
-  const parsed = v.safeParse(StateFile, readPacket(STATE, bytes));
-  if (!parsed.success) throw new InputError('the saved state is damaged: it does not say what machine it is of');
-  const file = parsed.output;
+  const file = readStateFile(bytes);
   if (file.rom !== null && (!host.rom || sha256Hex(host.rom) !== file.rom)) {
     throw new InputError(`the state was saved with a ROM (SHA-256 ${file.rom.slice(0, 12)}…); give the same ROM`);
   }
@@ -62,4 +65,10 @@ export function openStateFile(
     throw error instanceof InputError ? error : new InputError('the saved state is damaged: its fields do not agree');
   }
   return { setup, emulation };
+}
+
+function readStateFile(bytes: Uint8Array): v.InferOutput<typeof StateFile> {
+  const parsed = v.safeParse(StateFile, readPacket(STATE, bytes));
+  if (!parsed.success) throw new InputError('the saved state is damaged: it does not say what machine it is of');
+  return parsed.output;
 }

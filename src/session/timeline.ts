@@ -28,9 +28,16 @@ export interface Goal {
   readonly instructions?: number;
 }
 
+export function sooner(a: Goal, b: Goal): Goal {
+  const least = (part: keyof Goal): number => Math.min(a[part] ?? Infinity, b[part] ?? Infinity);
+  return { cycle: least('cycle'), frames: least('frames'), instructions: least('instructions') };
+}
+
 /** Something that follows a run. */
 export interface Watcher {
-  /** Called around all runs, and given the chance to set the machine's hooks. */
+  /** It need not watch before both of these are reached, which lets the run get there at full speed. */
+  from?: { readonly cycle: number; readonly frames: number };
+  /** Called around each run, and given the chance to set the machine's hooks. */
   attach?(emulation: Emulation): void;
   detach?(emulation: Emulation): void;
   /** With either of these, the machine goes an instruction at a time. A result stops the run. */
@@ -93,6 +100,12 @@ export class Timeline {
 
   advance(goal: Goal, watchers: readonly Watcher[] = []): Stop {
     const { emulation } = this;
+    for (const { from } of watchers) {
+      if (!from || (this.now >= from.cycle && emulation.monitor.frames >= from.frames)) continue;
+      const early = this.now < from.cycle ? { cycle: from.cycle } : { frames: from.frames };
+      const stop = this.advance(sooner(goal, early), watchers.filter((watcher) => watcher.from !== from));
+      return stop === 'limit' && !this.reached(goal) ? this.advance(goal, watchers) : stop;
+    }
     emulation.monitor.onPrint = (text) => {
       this.output = (this.output.length > 2 * OUTPUT_KEPT ? this.output.slice(-OUTPUT_KEPT) : this.output) + text;
       for (const watcher of watchers) watcher.print?.(text);

@@ -39,14 +39,11 @@ export class TraceRecorder {
       format === 'hashes'
         ? { afterFrame: () => this.hashFrame(emulation) }
         : new Tracer(emulation, (step) => this.traceStep(step));
+    const { cycles, frames } = this.filter;
+    this.watcher.from = { cycle: cycles.first, frames: frames.first - 1 };
   }
 
-  /** The first cycle and frame count that the filter can pass, before which nothing need watch. */
-  get start(): { cycle: number; frames: number } {
-    return { cycle: this.filter.cycles.first, frames: this.filter.frames.first - 1 };
-  }
-
-  /** The same for where it passes nothing more. */
+  /** Where the filter passes nothing more. */
   get end(): { cycle: number; frames: number } {
     return { cycle: this.filter.cycles.last + 1, frames: this.filter.frames.last };
   }

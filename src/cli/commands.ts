@@ -1,0 +1,73 @@
+import type { OPTIONS } from './options.ts';
+
+export interface CommandInfo {
+  readonly usage: string;
+  readonly summary: string;
+  readonly examples: Readonly<Record<string, string>>;
+  /** Each is loaded only when it is used, so that the others start sooner. */
+  load(): Promise<(args: never) => number | Promise<number>>;
+}
+
+export const POSITIONALS: Readonly<Record<string, string>> = {
+  program: 'A file, or a bundled game: msweep, mswep, sweeper or diamonds',
+  paths: 'Scripts, and folders to search; by default the current one',
+  a: 'A PNG, or a folder of them',
+  b: 'The other',
+};
+
+export const COMMANDS: Record<keyof typeof OPTIONS, CommandInfo> = {
+  play: {
+    usage: '[program]',
+    summary: 'Play in a browser, or in the terminal',
+    examples: { '': 'Open the gallery', 'game.com --watch': 'Reload at each rebuild', 'mswep --terminal': 'Play here' },
+    load: async () => (await import('./play.ts')).play,
+  },
+  run: {
+    usage: '[program]',
+    summary: "Run headless; the guest's console is standard input and output",
+    examples: {
+      'msweep --frames 10 --png board.png': 'Take a screenshot',
+      'MASM.EXE --dir work --write -- "HELLO;"': 'Give arguments, and keep the files written',
+    },
+    load: async () => (await import('./run.ts')).run,
+  },
+  trace: {
+    usage: '[program]',
+    summary: 'Print a line per instruction, or compare with a stored trace',
+    examples: {
+      'msweep --instructions 1000 --out good.trace': 'Store a trace',
+      'msweep --against good.trace': 'Find the first difference',
+    },
+    load: async () => (await import('./trace.ts')).trace,
+  },
+  test: {
+    usage: '[paths..]',
+    summary: 'Run *.tercet scripts, and compare with their goldens',
+    examples: { 'tests --update': 'Write the goldens', '--shard 1/4 --junit junit.xml': 'Run a quarter, in CI' },
+    load: async () => (await import('./test.ts')).test,
+  },
+  compare: {
+    usage: '<a> <b>',
+    summary: 'Compare the pixels of two PNGs, or two folders of them',
+    examples: { 'old.png new.png --diff diff.png': 'Show what changed' },
+    load: async () => (await import('./compare.ts')).compare,
+  },
+  info: {
+    usage: '<program>',
+    summary: 'Say what a file is',
+    examples: { diamonds: 'Its type, size and checksum' },
+    load: async () => (await import('./inspect.ts')).info,
+  },
+  disasm: {
+    usage: '<program>',
+    summary: "List a program's instructions",
+    examples: { msweep: 'A listing in NASM syntax' },
+    load: async () => (await import('./inspect.ts')).disasm,
+  },
+  export: {
+    usage: '<program>',
+    summary: 'Write one HTML file that plays offline',
+    examples: { 'game.com --out game.html': 'A page to send to a friend' },
+    load: async () => (await import('./export.ts')).exportPage,
+  },
+};

@@ -1,0 +1,50 @@
+// `tercet info` and `tercet disasm`.
+import { sha256Hex } from '../formats/bytes.ts';
+import { blaming, oneLine, plural } from '../formats/text.ts';
+import { isZip, readZip } from '../formats/zip.ts';
+import { readProgram } from '../node/host.ts';
+import { launchSession, type Launch } from '../node/launch.ts';
+import { checkProgram, identify, machineForRom, machineNamed, programsOn, type ProgramSource } from '../session/program.ts';
+import { describeStateFile, isStateFile } from '../session/state-file.ts';
+import { say, sayJson, STATUS, warn } from './console.ts';
+
+const LINES_AT_ONCE = 1000;
+
+export function info(args: { program: string; machine?: string; json?: boolean }): number {
+  const file = readProgram(args.program);
+  const described = blaming(args.program, () => describe(file, args.machine));
+  const facts = { file: file.name, size: plural(file.bytes.length, 'byte'), ...described, sha256: sha256Hex(file.bytes) };
+  const width = Math.max(...Object.keys(facts).map((name) => name.length)) + 2;
+  if (args.json) sayJson(facts);
+  else for (const [name, value] of Object.entries(facts)) say(oneLine(`${name}:`.padEnd(width) + value));
+  return STATUS.done;
+}
+
+function describe(file: ProgramSource, machine: string | undefined): Record<string, string> {
+  if (isStateFile(file.bytes)) return describeStateFile(file.bytes);
+  if (isZip(file.bytes)) {
+    const disk = readZip(file.bytes);
+    return { format: 'zip', entries: String(disk.size), programs: programsOn(disk).join(', ') || 'none' };
+  }
+  checkProgram(file);
+  const romMachine = machineForRom(file.bytes);
+  if (romMachine) return { machine: romMachine.id, format: `${romMachine.title} ROM` };
+  const type = machine === undefined ? identify(file) : machineNamed(machine);
+  return { machine: type.id, ...type.describe(file) };
+}
+
+export function disasm(args: Launch): number {
+  const { processor, code } = launchSession(args, warn).emulation.machine;
+  const lines: string[] = [];
+  for (const { location: start, length } of code) {
+    for (let location = start; location < start + length; ) {
+      const { bytes, text, length: size } = processor.disassemble(location);
+      lines.push(oneLine(`${processor.formatLocation(location)}  ${bytes.padEnd(16)} ${text}`));
+      location += size;
+      if (lines.length === LINES_AT_ONCE) say(lines.splice(0).join('\n'));
+    }
+  }
+  if (lines.length > 0) say(lines.join('\n'));
+  if (code.length === 0) warn('the program holds no machine code');
+  return STATUS.done;
+}

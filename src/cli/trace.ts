@@ -1,0 +1,71 @@
+import { InputError } from '../../emu/core/errors.ts';
+import { blaming, plural } from '../formats/text.ts';
+import { readLines } from '../node/lines.ts';
+import { streamTo } from '../node/write.ts';
+import type { MachineSession } from '../session/session.ts';
+import { TraceComparison } from '../trace/comparison.ts';
+import type { FilterText } from '../trace/filter.ts';
+import { filterOf, formatForName, type TraceFormat } from '../trace/header.ts';
+import { TraceRecorder, type TraceSink } from '../trace/recorder.ts';
+import { complain, warn, writeBytes } from './console.ts';
+import type { Outputs } from './outputs.ts';
+import { run, type Observer, type RunArguments } from './run.ts';
+
+export interface TraceArguments extends RunArguments {
+  readonly format?: TraceFormat;
+  readonly out?: string;
+  readonly against?: string;
+  readonly cycleRange?: string;
+  readonly frameRange?: string;
+  readonly addressRange?: string;
+  readonly calls?: boolean;
+}
+
+export async function trace(args: TraceArguments): Promise<number> {
+  if (args.json && args.out === undefined && args.against === undefined) {
+    throw new InputError('with --json, standard output is taken: give the trace a file with --out');
+  }
+  return run(args, (session, outputs, hasLength) => observe(args, session, outputs, hasLength));
+}
+
+function observe(args: TraceArguments, session: MachineSession, outputs: Outputs, hasLength: boolean): Observer {
+  const { against, out } = args;
+  const comparison =
+    against === undefined ? undefined : blaming(against, () => new TraceComparison(against, readLines(against), !hasLength));
+  // A stored trace says how it was filtered, so that the same flags need not be given again.
+  const stored: FilterText = comparison ? filterOf(comparison.header) : {};
+  const filter: FilterText = {
+    cycles: args.cycleRange ?? stored.cycles,
+    frames: args.frameRange ?? stored.frames,
+    addresses: args.addressRange ?? stored.addresses,
+    calls: args.calls ?? stored.calls,
+  };
+  const format = comparison?.header.format ?? args.format ?? formatForName(out ?? '');
+  const file = out === undefined || out === '-' ? undefined : outputs.open(out, () => recorder.flush());
+  const store = file ? streamTo(file) : comparison ? undefined : writeBytes;
+  const sink: TraceSink = {
+    write(chunk) {
+      store?.(chunk);
+      comparison?.write(chunk);
+    },
+    get satisfied() {
+      return comparison?.satisfied;
+    },
+  };
+  const recorder: TraceRecorder = new TraceRecorder(session, format, filter, sink);
+  session.watchers.add(recorder.watcher);
+  const { end } = recorder;
+  return {
+    end: Math.min(end.cycle, end.frames) < Infinity ? end : undefined,
+    // A filtered trace may never come to its next line.
+    endsRun: comparison !== undefined && !filter.calls && !filter.addresses,
+    finish(wasInterrupted) {
+      recorder.flush();
+      if (!comparison || wasInterrupted) return false;
+      const difference = comparison.finish();
+      if (difference) complain(difference);
+      else [...comparison.warnings, `${plural(comparison.linesMatched, 'line')} of ${against} matched`].forEach(warn);
+      return difference !== undefined;
+    },
+  };
+}

@@ -1,0 +1,49 @@
+// A parcel carries a program and its options to the player: in a share link, an exported page, or from `tercet play`.
+import * as v from 'valibot';
+import { InputError } from '../../emu/core/errors.ts';
+import type { StateTree } from '../../emu/core/state.ts';
+import { readPacket, writePacket } from '../formats/packet.ts';
+import { GAMES, type GameName } from './games.ts';
+
+const PARCEL = { signature: 'TERCETPL', version: 1, noun: 'share link' };
+
+const Bytes = v.custom<Uint8Array>((value) => value instanceof Uint8Array);
+const Cycle = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const Pixels = v.pipe(v.number(), v.minValue(-1e6), v.maxValue(1e6));
+
+const Event = v.variant('kind', [
+  v.object({ kind: v.literal('key'), key: v.string(), down: v.boolean() }),
+  v.object({ kind: v.literal('character'), character: v.pipe(v.string(), v.minLength(1), v.maxLength(2)) }),
+  v.object({ kind: v.literal('move'), x: Pixels, y: Pixels }),
+  v.object({ kind: v.literal('move-by'), x: Pixels, y: Pixels }),
+  v.object({ kind: v.literal('button'), button: v.picklist(['left', 'middle', 'right']), down: v.boolean() }),
+]);
+
+const ParcelSchema = v.object({
+  /** A bundled game goes by name alone. */
+  game: v.optional(v.picklist(Object.keys(GAMES) as GameName[])),
+  program: v.optional(v.object({ name: v.string(), bytes: Bytes })),
+  rom: v.optional(Bytes),
+  files: v.optional(v.array(v.tuple([v.string(), Bytes]))),
+  args: v.optional(v.array(v.string())),
+  machine: v.optional(v.string()),
+  cpu: v.optional(v.string()),
+  clock: v.optional(v.number()),
+  /** Without one, the player picks a seed for each run. */
+  seed: v.optional(v.number()),
+  replay: v.optional(
+    v.object({ timing: v.number(), end: Cycle, inputs: v.array(v.object({ cycle: Cycle, event: Event })) }),
+  ),
+});
+
+export type Parcel = v.InferOutput<typeof ParcelSchema>;
+
+export function packParcel(parcel: Parcel): Uint8Array {
+  return writePacket(PARCEL, parcel as StateTree);
+}
+
+export function unpackParcel(bytes: Uint8Array): Parcel {
+  const parsed = v.safeParse(ParcelSchema, readPacket(PARCEL, bytes));
+  if (!parsed.success) throw new InputError(`the ${PARCEL.noun} is damaged`);
+  return parsed.output;
+}

@@ -1,0 +1,11 @@
+// Builds dist/. With --quick, only what Node runs.
+import { rmSync } from 'node:fs';
+import { writeLicences } from './licences.ts';
+import { buildForNode } from './node.ts';
+
+rmSync('dist', { recursive: true, force: true });
+const forNode = await buildForNode();
+if (!process.argv.includes('--quick')) {
+  (await import('./types.ts')).buildTypes(['src/index.ts', 'src/vitest/index.ts']);
+  writeLicences('dist/LICENCES.txt', [forNode]);
+}
