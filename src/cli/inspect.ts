@@ -4,7 +4,14 @@ import { blaming, oneLine, plural } from '../formats/text.ts';
 import { isZip, readZip } from '../formats/zip.ts';
 import { readProgram } from '../node/host.ts';
 import { launchSession, type Launch } from '../node/launch.ts';
-import { checkProgram, identify, machineForRom, machineNamed, programsOn, type ProgramSource } from '../session/program.ts';
+import {
+  checkProgram,
+  identify,
+  machineForRom,
+  machineNamed,
+  programsOn,
+  type ProgramSource,
+} from '../session/program.ts';
 import { describeStateFile, isStateFile } from '../session/state-file.ts';
 import { say, sayJson, STATUS, warn } from './console.ts';
 
@@ -13,7 +20,12 @@ const LINES_AT_ONCE = 1000;
 export function info(args: { program: string; machine?: string; json?: boolean }): number {
   const file = readProgram(args.program);
   const described = blaming(args.program, () => describe(file, args.machine));
-  const facts = { file: file.name, size: plural(file.bytes.length, 'byte'), ...described, sha256: sha256Hex(file.bytes) };
+  const facts = {
+    file: file.name,
+    size: plural(file.bytes.length, 'byte'),
+    ...described,
+    sha256: sha256Hex(file.bytes),
+  };
   const width = Math.max(...Object.keys(facts).map((name) => name.length)) + 2;
   if (args.json) sayJson(facts);
   else for (const [name, value] of Object.entries(facts)) say(oneLine(`${name}:`.padEnd(width) + value));
@@ -37,7 +49,7 @@ export function disasm(args: Launch): number {
   const { processor, code } = launchSession(args, warn).emulation.machine;
   const lines: string[] = [];
   for (const { location: start, length } of code) {
-    for (let location = start; location < start + length; ) {
+    for (let location = start; location < start + length;) {
       const { bytes, text, length: size } = processor.disassemble(location);
       lines.push(oneLine(`${processor.formatLocation(location)}  ${bytes.padEnd(16)} ${text}`));
       location += size;

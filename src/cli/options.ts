@@ -3,7 +3,12 @@ import type { Options } from 'yargs';
 
 type OptionSet = Record<string, Options>;
 
-const value = (describe: string, more: Options = {}): Options => ({ type: 'string', requiresArg: true, describe, ...more });
+const value = (describe: string, more: Options = {}): Options => ({
+  type: 'string',
+  requiresArg: true,
+  describe,
+  ...more,
+});
 const flag = (describe: string): Options => ({ type: 'boolean', describe });
 const choice = (describe: string, choices: string[]): Options =>
   value(describe, { choices, coerce: (given: string | string[]) => [given].flat().at(-1)!.toLowerCase() });

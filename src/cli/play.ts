@@ -23,7 +23,9 @@ export interface PlayArguments extends Launch {
 }
 
 export function play(args: PlayArguments): Promise<number> {
-  return interruptibly((interrupt) => (args.terminal ? inTerminal(args, interrupt) : inBrowser(args, interrupt.signal)));
+  return interruptibly((interrupt) =>
+    args.terminal ? inTerminal(args, interrupt) : inBrowser(args, interrupt.signal),
+  );
 }
 
 async function inTerminal(args: PlayArguments, interrupt: AbortController): Promise<number> {

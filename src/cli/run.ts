@@ -97,7 +97,10 @@ function echoOutput(session: MachineSession): () => void {
 }
 
 async function playScript(session: MachineSession, script: Script, length: Goal | undefined): Promise<Task<Outcome>> {
-  const [{ GoldenFiles }, { ScriptRunner }] = await Promise.all([import('../node/goldens.ts'), import('../script/run.ts')]);
+  const [{ GoldenFiles }, { ScriptRunner }] = await Promise.all([
+    import('../node/goldens.ts'),
+    import('../script/run.ts'),
+  ]);
   const goldens = new GoldenFiles(dirname(script.name), { update: 'none', updateHint: 'tercet test --update' });
   const runner = new ScriptRunner(session, script, goldens, length);
   return (function* () {

@@ -39,7 +39,10 @@ export class PlayerServer {
     if (!parcel) return;
     this.files.set('/launch', parcel);
     const marker = `<meta name="tercet-launch" content="${watching ? 'watch' : 'once'}" />`;
-    this.files.set('/index.html', Buffer.from(String(this.files.get('/index.html')).replace('<title>', `${marker}<title>`)));
+    this.files.set(
+      '/index.html',
+      Buffer.from(String(this.files.get('/index.html')).replace('<title>', `${marker}<title>`)),
+    );
   }
 
   /** Returns the page's address. With no port named, it takes any if the usual one is busy. */
@@ -69,7 +72,8 @@ export class PlayerServer {
     const refuse = (status: number, why: string): void =>
       void response.writeHead(status, { ...HEADERS, 'Content-Type': 'text/plain' }).end(`${why}\n`);
     // Another site can point a name of its own at this address, but cannot make the browser send ours.
-    if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(request.headers.host ?? '')) return refuse(403, 'Unknown host');
+    if (!/^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(request.headers.host ?? ''))
+      return refuse(403, 'Unknown host');
     if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(405, 'Method not allowed');
     const path = request.url!.split('?')[0].replace(/^\/$/, '/index.html');
     if (path === '/changes' && this.watching) {

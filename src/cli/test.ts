@@ -27,9 +27,12 @@ export async function test(args: TestArguments): Promise<number> {
   const { engine, rom, results: folder = 'tercet-results' } = args;
   const threads = parseCount(args.jobs ?? availableParallelism(), '--jobs', 256);
   const scripts = takeShard(findScripts(args.paths?.length ? args.paths : ['.'], args.grep), args.shard);
-  const jobs = scripts.map(
-    (path): Job => ({ path, launch: { engine, rom }, update: !!args.update, resultsFolder: folderFor(path, folder) }),
-  );
+  const jobs = scripts.map((path): Job => ({
+    path,
+    launch: { engine, rom },
+    update: !!args.update,
+    resultsFolder: folderFor(path, folder),
+  }));
   const results: Result[] = [];
   await interruptibly(({ signal }) =>
     runJobs(jobs, threads, signal, (result) => show(result, results.push(result), jobs.length)),
@@ -42,7 +45,9 @@ export async function test(args: TestArguments): Promise<number> {
   if (failed > 0) writeOutput(report, htmlReport(results));
   else onFile(report, () => rmSync(report, { force: true }));
   if (args.junit !== undefined) writeOutput(args.junit, junitReport(results));
-  say(`\n${results.length - failed} passed, ${failed} failed${written ? `, ${plural(written, 'golden')} written` : ''}`);
+  say(
+    `\n${results.length - failed} passed, ${failed} failed${written ? `, ${plural(written, 'golden')} written` : ''}`,
+  );
   if (failed > 0) say(oneLine(`Report: ${report}`));
 
   const some = (verdict: Result['verdict']): boolean => results.some((result) => result.verdict === verdict);

@@ -31,7 +31,9 @@ export async function trace(args: TraceArguments): Promise<number> {
 function observe(args: TraceArguments, session: MachineSession, outputs: Outputs, hasLength: boolean): Observer {
   const { against, out } = args;
   const comparison =
-    against === undefined ? undefined : blaming(against, () => new TraceComparison(against, readLines(against), !hasLength));
+    against === undefined
+      ? undefined
+      : blaming(against, () => new TraceComparison(against, readLines(against), !hasLength));
   // A stored trace says how it was filtered, so that the same flags need not be given again.
   const stored: FilterText = comparison ? filterOf(comparison.header) : {};
   const filter: FilterText = {

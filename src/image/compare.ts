@@ -26,7 +26,9 @@ export interface Mismatch {
 const DIFFERENT = packColour(255, 0, 64);
 
 export function parseRegion(text: string): Region {
-  const [x, y, width, height] = (/^(\d+),(\d+),(\d+)[,x](\d+)$/i.exec(text.replace(/\s/g, '')) ?? []).slice(1).map(Number);
+  const [x, y, width, height] = (/^(\d+),(\d+),(\d+)[,x](\d+)$/i.exec(text.replace(/\s/g, '')) ?? [])
+    .slice(1)
+    .map(Number);
   if (height === undefined) throw new InputError(`a region is X,Y,WIDTH,HEIGHT, not ${quote(text)}`);
   return { x, y, width, height };
 }
@@ -42,7 +44,8 @@ export function compareFrames(expected: Frame, actual: Frame, options: CompareOp
   for (let y = 0, at = 0; y < height; y++) {
     for (let x = 0; x < width; x++, at += 4) {
       let distance = 0;
-      for (let channel = at; channel < at + 4; channel++) distance = Math.max(distance, Math.abs(a[channel] - b[channel]));
+      for (let channel = at; channel < at + 4; channel++)
+        distance = Math.max(distance, Math.abs(a[channel] - b[channel]));
       if (distance > tolerance && !isInside(ignore, x, y)) {
         colours[at >> 2] = DIFFERENT;
         [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x), y];

@@ -78,7 +78,9 @@ export function writeBack(root: string, before: Disk, after: Disk): void {
     const old = before.get(path);
     kept.add(path);
     if (old && sameBytes(old, bytes)) continue;
-    attempt(path, (hostPath) => (isFolder(path) ? fs.mkdirSync(hostPath, { recursive: true }) : writeOutput(hostPath, bytes)));
+    attempt(path, (hostPath) =>
+      isFolder(path) ? fs.mkdirSync(hostPath, { recursive: true }) : writeOutput(hostPath, bytes),
+    );
   }
   const removed = problems.length > 0 ? [] : [...before.keys()].filter((path) => !kept.has(path));
   for (const path of removed.sort().reverse()) {

@@ -117,7 +117,8 @@ function checkAgreement(launch: Launch, { type, cpu, clockHz }: Setup): void {
     ['clock', launch.clock && parseClock(launch.clock), clockHz],
   ];
   for (const [what, wanted, saved] of facts) {
-    if (wanted !== undefined && wanted !== saved) throw new InputError(`the state's ${what} is ${saved}, not ${wanted}`);
+    if (wanted !== undefined && wanted !== saved)
+      throw new InputError(`the state's ${what} is ${saved}, not ${wanted}`);
   }
 }
 

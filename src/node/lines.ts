@@ -38,7 +38,8 @@ function* unpacked(path: string): Generator<Uint8Array> {
   for (const { chunk } of readChunks(path)) {
     gunzip ??= startsWith(chunk, '\x1f\x8b') && new Gunzip((piece) => pieces.push(piece));
     if (!gunzip) yield chunk;
-    else for (let at = 0; at < chunk.length; at += PACKED_PIECE) yield* push(chunk.subarray(at, at + PACKED_PIECE), false);
+    else
+      for (let at = 0; at < chunk.length; at += PACKED_PIECE) yield* push(chunk.subarray(at, at + PACKED_PIECE), false);
   }
   if (gunzip) yield* push(new Uint8Array(0), true);
 }

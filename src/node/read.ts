@@ -68,7 +68,7 @@ export function* readChunks(path: string, growing = false): Generator<{ chunk: U
   const descriptor = onFile(path, () => openSync(path, 'r'));
   try {
     const { size } = fstatSync(descriptor);
-    for (let read = 0; ; ) {
+    for (let read = 0; ;) {
       const buffer = new Uint8Array(growing && read > 0 && size > read ? size - read : CHUNK_BYTES);
       const length = onFile(path, () => readSync(descriptor, buffer));
       if (length === 0) return;

@@ -16,7 +16,7 @@ export function pause(): void {
 }
 
 export function writeAll(descriptor: number, bytes: Uint8Array): void {
-  for (let offset = 0; offset < bytes.length; ) {
+  for (let offset = 0; offset < bytes.length;) {
     try {
       offset += fs.writeSync(descriptor, bytes, offset);
     } catch (error) {

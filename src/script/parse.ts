@@ -89,7 +89,8 @@ export function parseScript(name: string, bytes: Uint8Array): Script {
       checkVersion('script', count(words, 'the version'), SCRIPT_VERSION);
     } else if (first in COMMANDS) {
       const command = COMMANDS[first](words);
-      if (command.kind === 'at' && command.cycle < lastCycle) throw new InputError(`cycle ${lastCycle} is already past`);
+      if (command.kind === 'at' && command.cycle < lastCycle)
+        throw new InputError(`cycle ${lastCycle} is already past`);
       if (command.kind === 'at') lastCycle = command.cycle;
       lines.push({ ...command, line });
     } else {
@@ -129,10 +130,13 @@ function namedFile(words: Words): NamedFile {
 }
 
 function length(words: Words): Length {
-  const [, number, joinedUnit] = /^([^a-z]*(?:e\d+)?)(.*)$/is.exec(words.word('the length, such as 30 frames or 250ms,'))!;
+  const [, number, joinedUnit] = /^([^a-z]*(?:e\d+)?)(.*)$/is.exec(
+    words.word('the length, such as 30 frames or 250ms,'),
+  )!;
   const unit = (joinedUnit || words.word('the unit (frames, cycles, instructions, ms or s)')).toLowerCase();
   if (/^(ms|s|sec|seconds?|m|min)$/.test(unit)) return { time: checkedTime(number + unit) };
-  const counted = COUNTED_UNITS.find((name) => name === `${unit}s`) ?? choose(unit, [...COUNTED_UNITS, 'ms', 's'], 'unit');
+  const counted =
+    COUNTED_UNITS.find((name) => name === `${unit}s`) ?? choose(unit, [...COUNTED_UNITS, 'ms', 's'], 'unit');
   return { [counted]: parseCount(number, `the count of ${counted}`) };
 }
 

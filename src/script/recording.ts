@@ -24,7 +24,13 @@ export function recordHeader(setup: Setup, paths: RecordedPaths): string[] {
   if (paths.dir) lines.push(file('dir', paths.dir, hashDisk(disk)));
   if (rom && paths.rom) lines.push(file('rom', paths.rom, sha256Hex(rom)));
   if (args.length > 0) lines.push(`args ${args.map(quoted).join(' ')}`);
-  const facts = { machine: type.id, cpu: setup.cpu, clock: setup.clockHz, seed: setup.seed, timing: type.timingRevision };
+  const facts = {
+    machine: type.id,
+    cpu: setup.cpu,
+    clock: setup.clockHz,
+    seed: setup.seed,
+    timing: type.timingRevision,
+  };
   return [...lines, ...Object.entries(facts).map((fact) => fact.join(' '))];
 }
 

@@ -1,7 +1,14 @@
 import { InputError } from '../../emu/core/errors.ts';
 import { choose, quote } from '../formats/text.ts';
 
-const CLOSING_QUOTES: Readonly<Record<string, string>> = { '"': '"', "'": "'", '“': '”“"', '”': '”', '„': '“”', '‘': '’' };
+const CLOSING_QUOTES: Readonly<Record<string, string>> = {
+  '"': '"',
+  "'": "'",
+  '“': '”“"',
+  '”': '”',
+  '„': '“”',
+  '‘': '’',
+};
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', e: '\x1b', b: '\b' };
 
 interface Word {
@@ -17,7 +24,7 @@ export class Words {
 
   constructor(line: string) {
     const bare = /\s*(\S*)/y;
-    for (let at = 0; ; ) {
+    for (let at = 0; ;) {
       bare.lastIndex = at;
       const text = bare.exec(line)![1];
       const start = bare.lastIndex - text.length;
@@ -102,7 +109,8 @@ function closingQuote(line: string, start: number): number {
   const closers = CLOSING_QUOTES[line[start]];
   for (let at = start + 1; at < line.length; at++) {
     if (line[at] === '\\') at++;
-    else if (closers.includes(line[at]) || (line[start] === '"' && line[at] === '”' && !line.includes('"', at))) return at;
+    else if (closers.includes(line[at]) || (line[start] === '"' && line[at] === '”' && !line.includes('"', at)))
+      return at;
   }
   throw new InputError('the closing quote is missing');
 }

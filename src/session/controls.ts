@@ -1,6 +1,16 @@
 import type { Keyboard, Mouse, Stop } from '../api.ts';
 import { parseSeconds } from '../formats/quantities.ts';
-import { buttonNamed, checkMouse, click, keyEdges, keysNamed, move, press, typeText, type Gesture } from './gestures.ts';
+import {
+  buttonNamed,
+  checkMouse,
+  click,
+  keyEdges,
+  keysNamed,
+  move,
+  press,
+  typeText,
+  type Gesture,
+} from './gestures.ts';
 import type { MachineSession } from './session.ts';
 
 function perform(session: MachineSession, gesture: Gesture): Stop {

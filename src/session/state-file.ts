@@ -33,7 +33,14 @@ export function writeStateFile(setup: Setup, emulation: Emulation): Uint8Array<A
 
 export function describeStateFile(bytes: Uint8Array): Record<string, string> {
   const { machine, cpu, clockHz, seed, rom } = readStateFile(bytes);
-  return { machine, format: 'Tercet saved state', cpu, clock: `${clockHz} Hz`, seed: String(seed), ...(rom && { rom }) };
+  return {
+    machine,
+    format: 'Tercet saved state',
+    cpu,
+    clock: `${clockHz} Hz`,
+    seed: String(seed),
+    ...(rom && { rom }),
+  };
 }
 
 /** Builds a new machine from a state, so that a bad state spoils nothing. */

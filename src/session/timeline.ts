@@ -103,7 +103,10 @@ export class Timeline {
     for (const { from } of watchers) {
       if (!from || (this.now >= from.cycle && emulation.monitor.frames >= from.frames)) continue;
       const early = this.now < from.cycle ? { cycle: from.cycle } : { frames: from.frames };
-      const stop = this.advance(sooner(goal, early), watchers.filter((watcher) => watcher.from !== from));
+      const stop = this.advance(
+        sooner(goal, early),
+        watchers.filter((watcher) => watcher.from !== from),
+      );
       return stop === 'limit' && !this.reached(goal) ? this.advance(goal, watchers) : stop;
     }
     emulation.monitor.onPrint = (text) => {

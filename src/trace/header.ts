@@ -34,7 +34,9 @@ export function parseHeader(line: string): TraceHeader {
   const [, kind, version, pairs] = /^#\s*tercet\s+(trace|hashes)\s+(\d+)(.*)$/.exec(clean) ?? [];
   if (kind) {
     checkVersion('trace', Number(version), VERSION);
-    const facts = Object.fromEntries([...pairs.matchAll(/(?<!\w)(\w+)=(\S+)/g)].map(([, name, value]) => [name, value]));
+    const facts = Object.fromEntries(
+      [...pairs.matchAll(/(?<!\w)(\w+)=(\S+)/g)].map(([, name, value]) => [name, value]),
+    );
     return { format: kind === 'trace' ? 'text' : 'hashes', facts };
   }
   const json = v.safeParse(v.pipe(v.string(), v.parseJson(), JsonHeader), clean);

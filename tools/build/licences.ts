@@ -13,5 +13,8 @@ export function writeLicences(target: string, bundles: readonly Metafile[]): voi
     const text = readFileSync(join(folder, file), 'utf8').trim();
     holders.set(text, [...(holders.get(text) ?? []), folder.replace(/^.*node_modules\//, '')]);
   }
-  writeFileSync(target, [...holders].map(([text, names]) => `${names.join(', ')}\n\n${text}\n`).join(`\n${'-'.repeat(80)}\n`));
+  writeFileSync(
+    target,
+    [...holders].map(([text, names]) => `${names.join(', ')}\n\n${text}\n`).join(`\n${'-'.repeat(80)}\n`),
+  );
 }

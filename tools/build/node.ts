@@ -24,7 +24,9 @@ export async function buildForNode(): Promise<Metafile> {
     // Constants become literals, which the interpreters' switches need in order to become jump tables.
     minifySyntax: true,
     // pngjs is CommonJS, and requires Node's own modules.
-    banner: { js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);" },
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
     metafile: true,
     logLevel: 'warning',
   });

@@ -7,7 +7,8 @@ export function buildTypes(entryPoints: readonly string[]): void {
   const files = new Set(entryPoints);
   for (const file of files) {
     const { outputText, diagnostics = [] } = ts.transpileDeclaration(readFileSync(file, 'utf8'), { fileName: file });
-    if (diagnostics.length > 0) throw new Error(`${file}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText, ' ')}`);
+    if (diagnostics.length > 0)
+      throw new Error(`${file}: ${ts.flattenDiagnosticMessageText(diagnostics[0].messageText, ' ')}`);
     const declarations = outputText.replace(/'(\.[^']*)\.ts'/g, (_, path: string) => {
       files.add(join(dirname(file), `${path}.ts`));
       return `'${path}.js'`;

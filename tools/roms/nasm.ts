@@ -8,7 +8,10 @@ export function nasm(source: string): Uint8Array {
   const folder = mkdtempSync(join(tmpdir(), 'tercet-nasm-'));
   try {
     const output = join(folder, 'out');
-    execFileSync('nasm', ['-f', 'bin', '-Werror', '-o', output, basename(source)], { cwd: dirname(source), stdio: 'pipe' });
+    execFileSync('nasm', ['-f', 'bin', '-Werror', '-o', output, basename(source)], {
+      cwd: dirname(source),
+      stdio: 'pipe',
+    });
     return new Uint8Array(readFileSync(output));
   } finally {
     rmSync(folder, { recursive: true });

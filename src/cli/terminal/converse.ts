@@ -7,7 +7,11 @@ const TURN_MS = 20;
 const IDLE_SHARE = 0.01;
 
 /** Runs a console program as a command of the host's. Returns whether it ran to its end. */
-export async function converse(session: MachineSession, interrupt: AbortController, flush: () => void): Promise<boolean> {
+export async function converse(
+  session: MachineSession,
+  interrupt: AbortController,
+  flush: () => void,
+): Promise<boolean> {
   const restore = listenToKeys(session, interrupt);
   try {
     while (!interrupt.signal.aborted) {

@@ -28,7 +28,10 @@ export function listenToKeys(session: MachineSession, interrupt: AbortController
     if (typed.includes(CTRL_C)) return interrupt.abort();
     // eslint-disable-next-line no-control-regex
     for (const [stroke] of typed.matchAll(/\x1b[[O][\d;]*[A-Z~]|./gsu)) {
-      busyUntil = session.schedule(gestureFor(session.setup.type.keyboard, stroke), Math.max(busyUntil, session.cycles));
+      busyUntil = session.schedule(
+        gestureFor(session.setup.type.keyboard, stroke),
+        Math.max(busyUntil, session.cycles),
+      );
     }
   };
   stdin.setRawMode(true).setEncoding('utf8').on('data', onData);
@@ -40,7 +43,9 @@ function gestureFor(layout: KeyboardLayout, stroke: string): Gesture {
   const isControl = code < 0x20 || code === 0x7f;
   if (!isControl) return typeText(layout, stroke);
   const name =
-    stroke.length > 1 ? SEQUENCES[stroke.slice(2)] : (CONTROL_KEYS[stroke] ?? `ctrl+${String.fromCharCode(code + 0x40)}`);
+    stroke.length > 1
+      ? SEQUENCES[stroke.slice(2)]
+      : (CONTROL_KEYS[stroke] ?? `ctrl+${String.fromCharCode(code + 0x40)}`);
   try {
     return name ? press(layout, keysNamed(layout, name)) : [];
   } catch (error) {

@@ -66,9 +66,16 @@ function halfBlocks(frame: Frame, aspect: number, columns: number, height: numbe
   const width = Math.max(1, Math.min(columns, frame.width, Math.floor(2 * height * aspect)));
   const rowCount = Math.ceil(width / aspect / 2);
   const { pixels } = resize(frame, width, 2 * rowCount);
-  const colour = (x: number, y: number): string => pixels.subarray(4 * (y * width + x)).subarray(0, 3).join(';');
+  const colour = (x: number, y: number): string =>
+    pixels
+      .subarray(4 * (y * width + x))
+      .subarray(0, 3)
+      .join(';');
   return Array.from({ length: rowCount }, (_, row) => {
-    const cells = Array.from({ length: width }, (_, x) => `${CSI}38;2;${colour(x, 2 * row)};48;2;${colour(x, 2 * row + 1)}m`);
+    const cells = Array.from(
+      { length: width },
+      (_, x) => `${CSI}38;2;${colour(x, 2 * row)};48;2;${colour(x, 2 * row + 1)}m`,
+    );
     return `${cells.map((cell, x) => `${cell === cells[x - 1] ? '' : cell}▀`).join('')}${CSI}0m`;
   });
 }

@@ -64,7 +64,8 @@ function testCase({ path, verdict, seconds, problems, warnings }: Result): strin
   const name = escapeMarkup(portable(path));
   const tag = verdict === 'invalid' ? 'error' : 'failure';
   const summary = escapeMarkup(problems[0]?.split('\n')[0] ?? '');
-  const failure = verdict === 'passed' ? '' : `<${tag} message="${summary}">${escapeMarkup(problems.join('\n'))}</${tag}>`;
+  const failure =
+    verdict === 'passed' ? '' : `<${tag} message="${summary}">${escapeMarkup(problems.join('\n'))}</${tag}>`;
   const notes = warnings.length > 0 ? `<system-err>${escapeMarkup(warnings.join('\n'))}</system-err>` : '';
   return `    <testcase classname="tercet" name="${name}" file="${name}" time="${seconds.toFixed(3)}">${failure}${notes}</testcase>`;
 }
