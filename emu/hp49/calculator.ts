@@ -40,9 +40,10 @@ export class Calculator implements Machine {
 
     let address: number | undefined;
     if (rom) {
-      const mirror = (this.system = new HomeMirror(board, variables));
+      const loaded = object ? variablesThatFit(variables, program, object) : new Map();
+      const mirror = (this.system = new HomeMirror(board, variables, [...loaded.keys()]));
       board.io.lcd.onFrame = () => mirror.update();
-      if (object) address = launch(board, rom, seed, object, variablesThatFit(variables, program, object));
+      if (object) address = launch(board, rom, seed, object, loaded);
     } else {
       this.system = board.firmware = new Kernel(chassis, board, variables);
       if (object) address = this.system.start(object, seed);

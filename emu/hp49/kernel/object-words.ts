@@ -62,7 +62,9 @@ export const OBJECT_WORDS: Services = {
   },
   '05733 SUB$': (rpl) => {
     const [last, first] = [rpl.popInteger(), rpl.popInteger()];
-    rpl.pushString(rpl.popString().slice(Math.max(first, 1) - 1, last));
+    // Programs cut other objects with it too, and the type stays.
+    const prologue = rpl.ram.read(rpl.level(1));
+    rpl.pushString(rpl.popString().slice(Math.max(first, 1) - 1, last), prologue);
   },
   '25F77 #>$': (rpl) => rpl.pushString(String(rpl.popInteger())),
   '05A75 #>CHR': (rpl) => rpl.pushNew([...cells(Prologue.Character), ...nibblesOf(rpl.popInteger(), 2)]),

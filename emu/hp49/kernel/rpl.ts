@@ -163,8 +163,8 @@ export class Rpl implements Stateful {
     return this.ram.read(this.pop() + 5);
   }
 
-  pushString(text: string): void {
-    this.pushNew(joinNibbles(cells(Prologue.String, 5 + 2 * text.length), textToNibbles(text)));
+  pushString(text: string, prologue = Prologue.String): void {
+    this.pushNew(joinNibbles(cells(prologue, 5 + 2 * text.length), textToNibbles(text)));
   }
 
   popString(): string {

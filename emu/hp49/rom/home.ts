@@ -13,14 +13,15 @@ export const ROM_VARIABLES = ['', 'CASDIR'];
 
 /** Keeps the guest's files in step with the variables that the real ROM has in its HOME directory. */
 export class HomeMirror implements Stateful {
-  /** The variables at the last look, and the processor's count of instructions then. */
-  private names: string[] = [];
+  /** The processor's count of instructions at the last look. */
   private lastLook = 0;
   private readonly ram: SystemRam;
 
   constructor(
     private readonly board: Board,
     private readonly variables: Variables,
+    /** The variables that HOME had at the last look. */
+    private names: string[],
   ) {
     this.ram = new SystemRam(board);
   }
