@@ -81,7 +81,7 @@ export class Dispatcher implements Stateful {
     if (vector === undefined || !vectors.isClaimed(vector)) return this.perform(swi);
     enterKernel(this.os, swi);
     cpu.setFlag(V, false);
-    vectors.call(vector, Stub.VectoredSwiReturn);
+    vectors.call(vector, Stub.SwiReturn);
   }
 
   private perform(swi: number): void {
@@ -104,7 +104,7 @@ export class Dispatcher implements Stateful {
     if (outcome !== 'done') {
       cpu.flags = flags;
       cpu.jump(this.caller);
-      if (os.output.flush() && outcome === 'block') cpu.sleep();
+      if (os.output.flush(swi) && outcome === 'block') cpu.sleep();
       return;
     }
     if (this.recall() !== undefined) this.wait = null;
@@ -114,8 +114,7 @@ export class Dispatcher implements Stateful {
       arguments: before ?? '',
       result: failure ? `error &${hex(failure.number)} ${failure.message}` : this.describeRegisters(),
     });
-    this.finish(swi);
-    os.output.flush();
+    if (os.output.flush(swi)) this.finish(swi);
   }
 
   private finish(swi: number): void {
@@ -142,10 +141,10 @@ export class Dispatcher implements Stateful {
         return this.runDefaultOwner(os.memory.word(cpu.r[SP] + 4));
       case Stub.VectorExit:
         return vectors.exit();
-      case Stub.VectoredSwiReturn:
-        return this.returnFromVector();
+      case Stub.SwiReturn:
+        return this.returnFromKernel();
       case Stub.NextOutput:
-        return os.output.next();
+        return os.output.next() ? undefined : this.returnFromKernel();
       case Stub.DefaultError:
         return environment.reportError();
       case Stub.DefaultExit:
@@ -163,7 +162,7 @@ export class Dispatcher implements Stateful {
     else if (vector === Vector.Event) this.os.environment.enterEventHandler();
   }
 
-  private returnFromVector(): void {
+  private returnFromKernel(): void {
     const { cpu } = this.os;
     const { flags } = cpu;
     const [swi, r15] = pull(this.os, 2);

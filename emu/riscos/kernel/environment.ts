@@ -18,6 +18,7 @@ export const enum Handler {
   ExceptionRegisters = 13,
   ApplicationSpace = 14,
   CurrentObject = 15,
+  UpCall = 16,
 }
 
 /** A handler's address, its R12 and its buffer. */
@@ -87,7 +88,7 @@ export class Environment {
   /** Sends the error at R0 through ErrorV to the error handler. If a claimant intercepts it, the caller goes on. */
   raiseError(): void {
     enterKernel(this.os, -1);
-    this.os.vectors.call(Vector.Error, Stub.VectoredSwiReturn);
+    this.os.vectors.call(Vector.Error, Stub.SwiReturn);
   }
 
   /** The handler's buffer gets the address of the error, its number and its text. */

@@ -1,4 +1,5 @@
 import type { Stateful, StateFields } from '../../core/state.ts';
+import { V } from '../../cpu/arm2/registers.ts';
 import type { Archimedes } from '../archimedes.ts';
 import { enterKernel, pull, Stub, stubAddress } from './stubs.ts';
 import { Vector } from './vectors.ts';
@@ -23,7 +24,7 @@ export class Output implements Stateful {
   }
 
   /** Called as a SWI returns. Returns false if the processor has gone to the stub to write the rest. */
-  flush(): boolean {
+  flush(swi: number): boolean {
     const { fresh, os } = this;
     if (!fresh) return true;
     this.fresh = undefined;
@@ -34,21 +35,25 @@ export class Output implements Stateful {
     }
     if (done === fresh.length) return true;
     if (this.strings.push(fresh.subarray(done)) > DEEPEST_NESTING) this.strings.shift();
-    enterKernel(os, os.cpu.r[0]);
+    enterKernel(os, os.cpu.r[0], swi);
+    os.cpu.setFlag(V, false);
     os.cpu.jump(stubAddress(Stub.NextOutput));
     return false;
   }
 
-  /** Puts the next byte in R0 for the stub's OS_WriteC, or returns to the caller. */
-  next(): void {
+  /** Puts the next byte in R0 for the stub's OS_WriteC. Returns false, with R0 restored or an error, at the end. */
+  next(): boolean {
     const { cpu } = this.os;
     const rest = this.strings.pop();
-    if (!rest?.length) {
-      [cpu.r[0], cpu.r15] = pull(this.os, 2);
-      return;
+    const failed = cpu.flags & V;
+    if (!rest?.length || failed) {
+      const [r0] = pull(this.os, 1);
+      if (!failed) cpu.r[0] = r0;
+      return false;
     }
     cpu.r[0] = rest[0];
     this.strings.push(rest.subarray(1));
+    return true;
   }
 
   abandon(): void {

@@ -30,7 +30,7 @@ export const enum Stub {
   PassOn,
   DefaultOwner,
   VectorExit,
-  VectoredSwiReturn,
+  SwiReturn,
   NextOutput,
   DefaultError,
   DefaultExit,

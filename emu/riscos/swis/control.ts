@@ -10,9 +10,15 @@ import type { Services } from './service.ts';
 /** "ABEX" in R1 says that R2 holds a return code. */
 const HAS_RETURN_CODE = 0x58454241;
 
+/** Only some handlers have an R12, and fewer a buffer. The registers for what one lacks are left alone. */
+function partsInUse(handler: number): number {
+  if (handler >= Handler.Error && handler < Handler.Escape) return 3;
+  return (handler >= Handler.Escape && handler < Handler.ExceptionRegisters) || handler === Handler.UpCall ? 2 : 1;
+}
+
 function callVector(os: Archimedes, vector: number, swi: number): void {
   enterKernel(os, swi);
-  os.vectors.call(vector, Stub.VectoredSwiReturn);
+  os.vectors.call(vector, Stub.SwiReturn);
 }
 
 /** The program's environment, vectors, events and timers. */
@@ -24,7 +30,7 @@ export const CONTROL_SWIS: Services = {
   OS_IntOff: ({ cpu }) => void (cpu.control |= IRQ_DISABLE),
   OS_EnterOS: ({ cpu }) => cpu.setMode(SVC),
 
-  OS_ChangeEnvironment: (os, r) => r.set(os.environment.change(r[0], r[1], r[2], r[3]), 1),
+  OS_ChangeEnvironment: (os, r) => r.set(os.environment.change(r[0], r[1], r[2], r[3]).slice(0, partsInUse(r[0])), 1),
 
   OS_ReadDefaultHandler(os, r) {
     os.environment.handler(r[0]);
