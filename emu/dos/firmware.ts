@@ -10,24 +10,40 @@ export const BIOS_SEGMENT = 0xf000;
 export const INT = 0xcd;
 export const IRET = 0xcf;
 export const RETF = 0xcb;
-export const STI = 0xfb;
+const STI = 0xfb;
+
+/**
+ * Each stub has a number, which fixes its place in ROM and names its trap. An interrupt's stub takes the number of
+ * its vector; these are the others. Saved states hold the numbers, so they never change.
+ */
+export const enum Stub {
+  Ignore = 0x100,
+  AfterKeyBreak = 0x101,
+  AfterMouseHandler = 0x102,
+  AfterBreak = 0x103,
+  Exit = 0x104,
+  CaseMap = 0x105,
+  Waiting = 0x106,
+}
 
 const FIRST_STUB = 0x1000;
+const STUB_LENGTH = 0x20;
 const TRAP_LENGTH = serviceTrap(0).length;
-const USUAL_CYCLES = 150;
+const CALL_CYCLES = 200;
 /** Where an INT leaves the caller's flags, from SP. */
 const SAVED_FLAGS = 4;
+
+export function stubAddress(stub: number): FarPointer {
+  return far(BIOS_SEGMENT, FIRST_STUB + stub * STUB_LENGTH);
+}
 
 /**
  * Joins guest code to services written in TypeScript. Each is entered through a few real instructions in ROM,
  * so a guest can hook it, chain to it, and be interrupted on the way out.
- *
- * Stubs are made only while the machine is built, so their addresses are the same in every run.
  */
 export class Firmware {
-  private readonly traps: (() => void)[] = [];
-  private nextStub = FIRST_STUB;
-  private waiting = false;
+  private readonly traps = new Map<number, () => void>();
+  private repeating = false;
 
   constructor(
     private readonly cpu: X86,
@@ -36,33 +52,30 @@ export class Firmware {
   ) {}
 
   /** Serves a software interrupt. The service finds the caller's IP, CS and flags on top of the stack. */
-  install(vector: number, services: Service | ServiceTable): FarPointer {
-    const stub = this.routine(STI, ...this.trap(() => this.dispatch(vector, services)), IRET);
-    this.memory.setVector(vector, stub);
-    return stub;
+  install(vector: number, services: Service | ServiceTable): void {
+    this.handler(vector, [STI, ...this.trap(vector, () => this.dispatch(vector, services)), IRET]);
   }
 
-  /** Puts machine code in ROM. */
-  routine(...code: number[]): FarPointer {
-    const offset = this.nextStub;
-    this.cpu.memory.writeBytes((BIOS_SEGMENT << 4) + offset, code);
-    this.nextStub += code.length;
-    return far(BIOS_SEGMENT, offset);
+  /** Puts machine code in ROM, and points a vector at it. */
+  handler(vector: number, code: number[]): void {
+    this.memory.setVector(vector, this.routine(vector, code));
   }
 
-  /** The instruction that calls `run`, for use in a `routine`. */
-  trap(run: () => void): number[] {
-    return serviceTrap(this.traps.push(run) - 1);
+  routine(stub: number, code: number[]): FarPointer {
+    const address = stubAddress(stub);
+    this.cpu.memory.writeBytes((BIOS_SEGMENT << 4) + offsetOf(address), code);
+    return address;
   }
 
-  /** Where a service goes on after `callInterrupt` or `callFar`. `run` ends it as the service itself would have. */
-  continuation(run: () => void): FarPointer {
-    return this.routine(...this.trap(run), IRET);
+  /** The instruction that calls `run`, for use in a stub's code. */
+  trap(stub: number, run: () => void): number[] {
+    this.traps.set(stub, run);
+    return serviceTrap(stub);
   }
 
   /** The processor has met a trap. */
-  serve(trap: number): void {
-    this.traps[trap]?.();
+  serve(stub: number): void {
+    this.traps.get(stub)?.();
   }
 
   /** The location of the INT instruction being served, or of its return address if it was reached another way. */
@@ -81,12 +94,17 @@ export class Firmware {
     this.returnFlag(Flag.Zero, on);
   }
 
-  /** Sleeps until the next interrupt, and then runs the same trap again with the registers as they are now. */
-  wait(): void {
+  /** Runs the same trap again, with the registers as they are now, once any interrupt has been served. */
+  repeat(): void {
     this.cpu.ip = (this.cpu.ip - TRAP_LENGTH) & 0xffff;
-    this.cpu.halted = true;
     this.cpu.setFlag(Flag.Interrupt, true);
-    this.waiting = true;
+    this.repeating = true;
+  }
+
+  /** As `repeat`, but sleeps until the next interrupt first. */
+  wait(): void {
+    this.repeat();
+    this.cpu.halted = true;
   }
 
   /** Goes on at `target` once the service returns, instead of at the rest of its stub. */
@@ -116,7 +134,7 @@ export class Firmware {
   private dispatch(vector: number, services: Service | ServiceTable): void {
     const { cpu, monitor } = this;
     const { service, unknown } = selectService(services, cpu);
-    cpu.clock.spend(service?.cycles ?? USUAL_CYCLES);
+    cpu.clock.spend(CALL_CYCLES);
     if (service && !monitor.onCall) return service.run();
 
     const label = functionLabel(vector, services, cpu);
@@ -126,11 +144,12 @@ export class Firmware {
       unknown?.();
       return monitor.onCall?.({ name: label, location, arguments: '', result: 'unsupported' });
     }
-    const given = describeRegisters(service.takes, cpu, this.callerFlags);
-    this.waiting = false;
+    const [takes, gives = ''] = service.registers.split('>');
+    const given = describeRegisters(takes, cpu, this.callerFlags);
+    this.repeating = false;
     service.run();
-    if (this.waiting) return;
-    const result = describeRegisters(service.gives, cpu, this.callerFlags);
+    if (this.repeating) return;
+    const result = describeRegisters(gives, cpu, this.callerFlags);
     monitor.onCall?.({ name: `${label} ${service.name}`, location, arguments: given, result });
   }
 

@@ -4,21 +4,31 @@ import type { Registers } from '../cpu/x86/registers.ts';
 /** One function of a software interrupt. */
 export interface Service {
   readonly name: string;
-  /** The registers that a trace shows before the call, such as `'BX CX DS:DX'`. */
-  readonly takes?: string;
-  /** Those that it shows afterwards. `CF` and `ZF` are the flags that the caller gets back. */
-  readonly gives?: string;
-  /** Its fixed cost, if not the usual one. Work that grows with its arguments spends more on the clock. */
-  readonly cycles?: number;
-  run(): void;
+  /**
+   * The registers that a trace shows before and after the call, such as `'BX CX DS:DX > AX CF'`.
+   * `CF` and `ZF` are the flags that the caller gets back.
+   */
+  readonly registers: string;
+  /** Work that grows with its arguments spends cycles beyond the fixed cost of a call. */
+  readonly run: () => void;
 }
+
+export function service(name: string, registers: string, run: () => void): Service {
+  return { name, registers, run };
+}
+
+export type Functions = Readonly<Record<number, Service | ServiceTable>>;
 
 /** Functions that a register chooses between. Tables nest, for subfunctions. */
 export interface ServiceTable {
   readonly by: 'ah' | 'al' | 'ax' | 'bl' | 'bh';
-  readonly functions: Readonly<Record<number, Service | ServiceTable>>;
+  readonly functions: Functions;
   /** How the real system answers a function that it lacks. By default as the outer table does, or not at all. */
-  unknown?(): void;
+  readonly unknown: (() => void) | undefined;
+}
+
+export function table(by: ServiceTable['by'], functions: Functions, unknown?: () => void): ServiceTable {
+  return { by, functions, unknown };
 }
 
 export interface Selection {
@@ -55,11 +65,11 @@ export function functionLabel(vector: number, root: Service | ServiceTable, regi
 
 const FLAG_BITS: Readonly<Record<string, number>> = { CF: 0, ZF: 6 };
 
-/** Fills in a `takes` or `gives` list: `BX=0005 DS:DX=0192:0100 CF=0`. */
-export function describeRegisters(list: string | undefined, registers: Registers, flags: number): string {
+/** Fills in a list of registers: `BX=0005 DS:DX=0192:0100 CF=0`. */
+export function describeRegisters(list: string, registers: Registers, flags: number): string {
   const valueOf = (name: string): string =>
     name in FLAG_BITS
       ? String((flags >> FLAG_BITS[name]) & 1)
       : hex(registers[name.toLowerCase() as 'ax'], /[HL]$/.test(name) ? 2 : 4);
-  return list?.replace(/\S+/g, (item) => `${item}=${item.split(':').map(valueOf).join(':')}`) ?? '';
+  return list.trim().replace(/\S+/g, (item) => `${item}=${item.split(':').map(valueOf).join(':')}`);
 }

@@ -1,0 +1,128 @@
+import type { FileEntry } from '../../core/files.ts';
+import type { Stateful, StateFields } from '../../core/state.ts';
+import { offsetOf, segmentOf } from '../far-memory.ts';
+import type { Pc } from '../pc.ts';
+import { ErrorCode, fail } from './errors.ts';
+import { CLOSED, Psp } from './psp.ts';
+
+/** `input` is the keyboard, unless the host has redirected it. */
+export type Device = 'input' | 'console' | 'null';
+
+export const enum Mode {
+  Write = 1,
+  Both = 2,
+  AccessMask = 7,
+  NotInherited = 0x80,
+}
+
+export interface OpenFile {
+  device: Device | null;
+  /** Among the guest's files. */
+  path: string;
+  mode: number;
+  position: number;
+  /** The handles that lead here, in every program. */
+  references: number;
+  /** For the console: characters as they come, with no line editing. */
+  raw: boolean;
+}
+
+const MOST_OPEN_FILES = 100;
+
+/** The device that a packed name stands for, in any directory and with any extension. */
+export function deviceNamed(name: string): Device | undefined {
+  const stem = name.slice(0, 8).trimEnd();
+  if (stem === 'CON') return 'console';
+  return /^(NUL|AUX|PRN|COM[1-4]|LPT[1-3]|CLOCK\$)$/.test(stem) ? 'null' : undefined;
+}
+
+/** The system's open files, and the table in each program's PSP that turns its handles into them. */
+export class Handles implements Stateful {
+  /** The segment of the running program's PSP. */
+  psp = 0;
+  private table: (OpenFile | null)[] = [];
+
+  constructor(private readonly pc: Pc) {}
+
+  find(handle: number): OpenFile | undefined {
+    return this.table[this.slot(handle)] ?? undefined;
+  }
+
+  get(handle: number): OpenFile {
+    return this.find(handle) ?? fail(ErrorCode.InvalidHandle);
+  }
+
+  /** A file that was deleted while it was open can be neither read nor written. */
+  entryOf(open: OpenFile): FileEntry {
+    const file = this.pc.files.find(open.path);
+    return file && !file.isDirectory ? file : fail(ErrorCode.AccessDenied);
+  }
+
+  /** `source` gives the device or the file, and is called only once there is room. */
+  open(mode: number, source: () => Device | FileEntry): number {
+    const handle = this.freeHandle();
+    const slot = this.table.includes(null) ? this.table.indexOf(null) : this.table.length;
+    if (slot >= MOST_OPEN_FILES) fail(ErrorCode.TooManyOpenFiles);
+    const opened = source();
+    const [device, path] = typeof opened === 'string' ? [opened, ''] : [null, opened.path];
+    this.table[slot] = { device, path, mode, position: 0, references: 1, raw: false };
+    this.setSlot(handle, slot);
+    return handle;
+  }
+
+  close(handle: number): void {
+    if (--this.get(handle).references <= 0) this.table[this.slot(handle)] = null;
+    this.setSlot(handle, CLOSED);
+  }
+
+  closeAll(): void {
+    for (let handle = 0; handle < this.count; handle++) if (this.find(handle)) this.close(handle);
+  }
+
+  duplicate(handle: number, copy = this.freeHandle()): number {
+    const open = this.get(handle);
+    if (copy >= this.count) fail(ErrorCode.InvalidHandle);
+    if (copy === handle) return copy;
+    open.references++;
+    if (this.find(copy)) this.close(copy);
+    this.setSlot(copy, this.slot(handle));
+    return copy;
+  }
+
+  /** What a child's table holds for a handle. */
+  bequeath(handle: number): number {
+    const open = this.find(handle);
+    if (!open || open.mode & Mode.NotInherited) return CLOSED;
+    open.references++;
+    return this.slot(handle);
+  }
+
+  renamed(from: string, to: string): void {
+    for (const open of this.table) if (open?.path === from) open.path = to;
+  }
+
+  get count(): number {
+    return Math.min(this.pc.memory.word(this.psp, Psp.HandleCount), CLOSED);
+  }
+
+  slot(handle: number): number {
+    if (handle >= this.count) return CLOSED;
+    const table = this.pc.memory.dword(this.psp, Psp.HandleTable);
+    return this.pc.memory.byte(segmentOf(table), offsetOf(table) + handle);
+  }
+
+  syncState(state: StateFields): void {
+    this.psp = state.number('psp', this.psp);
+    this.table = state.data('openFiles', this.table);
+  }
+
+  private setSlot(handle: number, slot: number): void {
+    const table = this.pc.memory.dword(this.psp, Psp.HandleTable);
+    this.pc.memory.setByte(segmentOf(table), offsetOf(table) + handle, slot);
+  }
+
+  private freeHandle(): number {
+    for (let handle = 0; handle < this.count; handle++) if (this.slot(handle) === CLOSED) return handle;
+    return fail(ErrorCode.TooManyOpenFiles);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Stateful, StateFields } from '../../core/state.ts';
+import { VgaRegisters, type Palette } from './registers.ts';
+import { PLANE_SIZE } from './video-memory.ts';
+
+/** The palette that was in force above a scan line. */
+export interface Band {
+  readonly endLine: number;
+  readonly palette: Palette;
+}
+
+/** All that is needed to draw a completed scan, should anyone ask for it. */
+export class Scan implements Stateful {
+  readonly registers = new VgaRegisters();
+  readonly planes = new Int32Array(PLANE_SIZE);
+  startAddress = 0;
+  blanked = false;
+  /** From the top. The last reaches the bottom of the screen. */
+  bands: Band[] = [];
+
+  syncState(state: StateFields): void {
+    state.child('registers', this.registers);
+    state.array('planes', this.planes);
+    this.startAddress = state.number('startAddress', this.startAddress);
+    this.blanked = state.boolean('blanked', this.blanked);
+    this.bands = state.frozen('bands', this.bands);
+  }
+}

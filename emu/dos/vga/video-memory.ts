@@ -1,0 +1,183 @@
+import type { Stateful, StateFields } from '../../core/state.ts';
+import type { X86 } from '../../cpu/x86/processor.ts';
+import { Graphics, Sequencer, type VgaRegisters } from './registers.ts';
+
+export const PLANE_SIZE = 0x10000;
+
+const VIDEO_START = 0xa0000;
+const VIDEO_END = 0xc0000;
+const TEXT_START = 0xb8000;
+/** The start and length of the processor's window, by the memory map field. */
+const WINDOWS = [
+  [VIDEO_START, 0x20000],
+  [VIDEO_START, 0x10000],
+  [0xb0000, 0x8000],
+  [TEXT_START, 0x8000],
+];
+
+/** The layouts in which the window acts just like RAM. */
+type Shortcut = 'none' | 'chained' | 'text';
+
+/** FFh in the byte of each plane whose bit is set. */
+export function spread(planes: number): number {
+  return Math.imul(Math.imul(planes & 15, 0x00204081) & 0x01010101, 0xff);
+}
+
+/**
+ * The four planes, and the graphics controller's way to them.
+ *
+ * In mode 13h and the text modes, as long as the controller is left to pass bytes through unchanged, the window is
+ * ordinary guest RAM, at full speed. What it covers in `planes` is then stale, until the shortcut ends.
+ */
+export class VideoMemory implements Stateful {
+  /** A word for each address, with plane 0 in the low byte. */
+  private readonly planes = new Int32Array(PLANE_SIZE);
+  private latches = 0;
+  private shortcut: Shortcut = 'none';
+  private changedSinceCopy = true;
+
+  constructor(
+    private readonly cpu: X86,
+    private readonly registers: VgaRegisters,
+  ) {
+    this.mapWindow();
+  }
+
+  /** The planes themselves, for the BIOS to change. */
+  open(): Int32Array {
+    this.setShortcut('none');
+    this.changedSinceCopy = true;
+    return this.planes;
+  }
+
+  /** Call after a register has changed. Taking a shortcut costs a copy, so that waits for `settle`. */
+  registersChanged(): void {
+    if (this.shortcut !== 'none' && this.shortcut !== this.possibleShortcut) this.setShortcut('none');
+  }
+
+  settle(): void {
+    this.setShortcut(this.possibleShortcut);
+  }
+
+  /** Brings the same copy of the planes up to date each time. */
+  copyTo(copy: Int32Array): void {
+    if (this.changedSinceCopy) copy.set(this.planes);
+    this.changedSinceCopy = false;
+    this.exchange(copy, true);
+  }
+
+  /** The character code at an address of the planes. */
+  characterAt(address: number): number {
+    const inRam = this.shortcut === 'text' && address < 0x8000 && !(address & 1);
+    return inRam ? this.cpu.memory.bytes[TEXT_START + address] : this.planes[address] & 0xff;
+  }
+
+  /** Unless `peeking`, a read loads the latches. */
+  read(address: number, peeking: boolean): number {
+    const { graphics, sequencer } = this.registers;
+    const offset = this.offsetOf(address);
+    if (offset < 0) return 0xff;
+    const planeBits = sequencer[Sequencer.MemoryMode] & 8 ? 3 : (graphics[Graphics.Mode] >> 4) & 1;
+    const word = this.planes[offset & ~planeBits];
+    if (!peeking) this.latches = word;
+    if (graphics[Graphics.Mode] & 8) {
+      const unlike = (word ^ spread(graphics[Graphics.ColourCompare])) & spread(graphics[Graphics.ColourCare]);
+      return ~(unlike | (unlike >> 8) | (unlike >> 16) | (unlike >> 24)) & 0xff;
+    }
+    return (word >> (8 * ((offset & planeBits) | (graphics[Graphics.ReadMap] & 3 & ~planeBits)))) & 0xff;
+  }
+
+  write(address: number, value: number): void {
+    const { sequencer } = this.registers;
+    let offset = this.offsetOf(address);
+    if (offset < 0) return;
+    let planes = sequencer[Sequencer.MapMask];
+    if (sequencer[Sequencer.MemoryMode] & 8) {
+      planes &= 1 << (offset & 3);
+      offset &= ~3;
+    } else if (!(sequencer[Sequencer.MemoryMode] & 4)) {
+      planes &= 5 << (offset & 1);
+      offset &= ~1;
+    }
+    const mask = spread(planes);
+    this.planes[offset] = (this.planes[offset] & ~mask) | (this.combine(value) & mask);
+    this.changedSinceCopy = true;
+  }
+
+  syncState(state: StateFields): void {
+    state.array('planes', this.planes);
+    this.latches = state.number('latches', this.latches);
+    this.shortcut = state.string('shortcut', this.shortcut);
+    if (!state.restoring) return;
+    this.changedSinceCopy = true;
+    this.mapWindow();
+  }
+
+  private offsetOf(address: number): number {
+    const window = WINDOWS[(this.registers.graphics[Graphics.Misc] >> 2) & 3];
+    const offset = address - window[0];
+    return offset >= 0 && offset < window[1] ? offset & (PLANE_SIZE - 1) : -1;
+  }
+
+  /** What the write mode makes of a byte and the latches, for all four planes. */
+  private combine(value: number): number {
+    const { latches } = this;
+    const { graphics } = this.registers;
+    const mode = graphics[Graphics.Mode] & 3;
+    if (mode === 1) return latches;
+    const rotated = ((value * 0x101) >> (graphics[Graphics.Rotate] & 7)) & 0xff;
+    const forced = spread(mode === 0 ? graphics[Graphics.EnableSetReset] : 15);
+    let data =
+      (Math.imul(rotated, 0x01010101) & ~forced) | (spread(mode === 2 ? value : graphics[Graphics.SetReset]) & forced);
+    const operation = (graphics[Graphics.Rotate] >> 3) & 3;
+    if (operation === 1) data &= latches;
+    else if (operation === 2) data |= latches;
+    else if (operation === 3) data ^= latches;
+    const mask = Math.imul(graphics[Graphics.BitMask] & (mode === 3 ? rotated : 0xff), 0x01010101);
+    return (data & mask) | (latches & ~mask);
+  }
+
+  private get possibleShortcut(): Shortcut {
+    const { graphics, sequencer } = this.registers;
+    const alters = (graphics[Graphics.Mode] & 0x0b) | graphics[Graphics.Rotate] | graphics[Graphics.EnableSetReset];
+    if (alters || graphics[Graphics.BitMask] !== 0xff) return 'none';
+    const window = (graphics[Graphics.Misc] >> 2) & 3;
+    const planes = sequencer[Sequencer.MapMask] & 15;
+    const layout = sequencer[Sequencer.MemoryMode] & 0x0c;
+    if (layout & 8) return window === 1 && planes === 15 ? 'chained' : 'none';
+    const readsOddEven = graphics[Graphics.Mode] & 0x10 && !(graphics[Graphics.ReadMap] & 2);
+    return layout === 0 && readsOddEven && window === 3 && planes === 3 ? 'text' : 'none';
+  }
+
+  private setShortcut(shortcut: Shortcut): void {
+    if (shortcut === this.shortcut) return;
+    this.exchange(this.planes, true);
+    this.changedSinceCopy = true;
+    this.shortcut = shortcut;
+    this.exchange(this.planes, false);
+    this.mapWindow();
+  }
+
+  private mapWindow(): void {
+    const start = this.shortcut === 'chained' ? VIDEO_START + PLANE_SIZE : VIDEO_START;
+    this.cpu.mapDevice(start, (this.shortcut === 'text' ? TEXT_START : VIDEO_END) - start);
+  }
+
+  /** Copies between the RAM of the shortcut and its place in the planes: every fourth word, or every fourth half. */
+  private exchange(planes: Int32Array, intoPlanes: boolean): void {
+    if (this.shortcut === 'none') return;
+    const { memory } = this.cpu;
+    const count = 0x4000;
+    const chained = this.shortcut === 'chained';
+    const ram = chained
+      ? new Int32Array(memory.buffer, VIDEO_START, count)
+      : new Int16Array(memory.buffer, TEXT_START, count);
+    const spaced = chained ? planes : new Int16Array(planes.buffer);
+    if (intoPlanes) {
+      for (let index = 0; index < count; index++) spaced[4 * index] = ram[index];
+    } else {
+      for (let index = 0; index < count; index++) ram[index] = spaced[4 * index];
+      memory.written(ram.byteOffset, ram.byteLength);
+    }
+  }
+}
