@@ -29,7 +29,7 @@ export const KEY_ROWS: readonly (readonly string[])[] = [
 ].map((row) => row.split(' '));
 
 /** The keys that bear the letters A to Z. */
-const LETTER_KEYS =
+export const LETTER_KEYS =
   'F1 F2 F3 F4 F5 F6 APPS MODE TOOL VAR STO NXT HIST CAT EQW SYMB Y^X SQRT SIN COS TAN EEX +/- X 1/X /'.split(' ');
 
 const ALIASES: Readonly<Record<string, readonly string[]>> = {

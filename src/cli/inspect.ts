@@ -1,5 +1,6 @@
 // `tercet info` and `tercet disasm`.
 import { sha256Hex } from '../formats/bytes.ts';
+import { isStateFile } from '../formats/packet.ts';
 import { blaming, oneLine, plural } from '../formats/text.ts';
 import { isZip, readZip } from '../formats/zip.ts';
 import { readProgram } from '../node/host.ts';
@@ -12,7 +13,7 @@ import {
   programsOn,
   type ProgramSource,
 } from '../session/program.ts';
-import { describeStateFile, isStateFile } from '../session/state-file.ts';
+import { describeStateFile } from '../session/state-file.ts';
 import { say, sayJson, STATUS, warn } from './console.ts';
 
 const LINES_AT_ONCE = 1000;

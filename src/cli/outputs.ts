@@ -48,8 +48,13 @@ export class Outputs {
     if (options.write) this.keepChanges(dir);
     if (options.saveState !== undefined) this.open(options.saveState, (file) => file.write(session.save()));
     if (options.wav !== undefined) {
-      const wav: WavWriter = new WavWriter(this.open(options.wav, () => wav.finish()));
-      session.watchers.add(new Synthesizer(SAMPLE_RATE, (samples) => wav.add(samples)));
+      const synthesizer = new Synthesizer(SAMPLE_RATE, (samples) => wav.add(samples));
+      const file = this.open(options.wav, () => {
+        synthesizer.flush();
+        wav.finish();
+      });
+      const wav = new WavWriter(file);
+      session.watchers.add(synthesizer);
     }
     if (options.gif !== undefined) {
       const { GifWriter } = await import('../image/gif.ts');

@@ -6,18 +6,25 @@ import { isNumberArray, isTree, type StateTree, type StateValue } from '../../em
 import { bytesOf, crc32, inflateExactly, joinBytes, startsWith, viewOf } from './bytes.ts';
 import { encodeText } from './text.ts';
 
-export interface PacketKind {
+interface PacketKind {
   readonly signature: string;
   readonly version: number;
   /** What messages call it. */
   readonly noun: string;
 }
 
+export const STATE: PacketKind = { signature: 'TERCETST', version: 1, noun: 'saved state' };
+export const PARCEL: PacketKind = { signature: 'TERCETPL', version: 1, noun: 'share link' };
+
 const ARRAY_TYPES = { u8: Uint8Array, u16: Uint16Array, i32: Int32Array, u32: Uint32Array, f64: Float64Array };
 type ArrayType = keyof typeof ARRAY_TYPES;
 
 /** After the signature: the version, the body's length, and the body's CRC. */
 const HEADER_WORDS = 3;
+
+export function isStateFile(bytes: Uint8Array): boolean {
+  return startsWith(bytes, STATE.signature);
+}
 
 export function writePacket(kind: PacketKind, tree: StateTree): Uint8Array<ArrayBuffer> {
   const arrays: Uint8Array[] = [];

@@ -2,10 +2,8 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InputError } from '../../emu/core/errors.ts';
-import { checkSize, LIMITS } from '../../emu/core/limits.ts';
-import { isZip } from '../formats/zip.ts';
 import { findGame, GAMES } from '../session/games.ts';
-import { gameSource, type ProgramSource } from '../session/program.ts';
+import { checkProgramSize, gameSource, type ProgramSource } from '../session/program.ts';
 import { packagePath } from './package.ts';
 import { readInput } from './read.ts';
 
@@ -15,9 +13,4 @@ export function readProgram(program: string | URL): ProgramSource {
   const game = findGame(path);
   if (game) return gameSource(game, readInput(packagePath('roms', GAMES[game].path), checkProgramSize));
   return { name: basename(path), bytes: readInput(path, checkProgramSize) };
-}
-
-function checkProgramSize(size: number, start: Uint8Array): void {
-  if (isZip(start)) checkSize('the zip', size, LIMITS.diskBytes);
-  else checkSize('the program', size, LIMITS.programBytes);
 }

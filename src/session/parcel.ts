@@ -2,10 +2,9 @@
 import * as v from 'valibot';
 import { InputError } from '../../emu/core/errors.ts';
 import type { StateTree } from '../../emu/core/state.ts';
-import { readPacket, writePacket } from '../formats/packet.ts';
+import { PARCEL, readPacket, writePacket } from '../formats/packet.ts';
 import { GAMES, type GameName } from './games.ts';
-
-const PARCEL = { signature: 'TERCETPL', version: 1, noun: 'share link' };
+import type { Setup } from './setup.ts';
 
 const Bytes = v.custom<Uint8Array>((value) => value instanceof Uint8Array);
 const Cycle = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
@@ -37,6 +36,19 @@ const ParcelSchema = v.object({
 });
 
 export type Parcel = v.InferOutput<typeof ParcelSchema>;
+
+/** All of a setup but its seed. */
+export function parcelOf({ program, rom, disk, args, type, cpu, clockHz }: Setup): Parcel {
+  return {
+    ...(program?.game ? { game: program.game } : { program: program && { name: program.name, bytes: program.bytes } }),
+    rom,
+    files: [...disk],
+    args: [...args],
+    machine: type.id,
+    cpu,
+    clock: clockHz,
+  };
+}
 
 export function packParcel(parcel: Parcel): Uint8Array {
   return writePacket(PARCEL, parcel as StateTree);

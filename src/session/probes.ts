@@ -13,6 +13,7 @@ export class Probes implements Watcher {
   readonly breakpoints = new Set<Range>();
   readonly watchpoints = new Set<Range>();
   readonly listeners = new Set<(step: Step) => Stop | void>();
+  private emulation!: Emulation;
   private tracer: Tracer | undefined;
   private watchHit = false;
   /** A run that stopped at a breakpoint goes on past it. */
@@ -28,35 +29,38 @@ export class Probes implements Watcher {
   }
 
   attach(emulation: Emulation): void {
-    if (this.tracer?.emulation !== emulation) {
-      this.tracer = new Tracer(emulation, (step) => this.tell(step));
-      this.tracer.onWrite = (address, length) => {
-        for (const range of this.watchpoints) this.watchHit ||= overlaps(range, address, length);
-      };
-    }
-    this.tracer.attach();
+    const onWrite = (address: number, length: number): void => {
+      for (const range of this.watchpoints) this.watchHit ||= overlaps(range, address, length);
+    };
+    if (this.listeners.size === 0) this.tracer = undefined;
+    else if (this.tracer?.emulation !== emulation)
+      this.tracer = new Tracer(emulation, (step) => this.tell(step), onWrite);
+    this.emulation = emulation;
+    if (this.tracer) this.tracer.attach();
+    else if (this.watchpoints.size > 0) emulation.machine.memory.observeWrites(onWrite);
   }
 
   detach(): void {
-    this.tracer!.detach();
+    if (this.tracer) this.tracer.detach();
+    else this.emulation.machine.memory.observeWrites(undefined);
   }
 
   afterInput(): void {
-    this.tracer!.afterInput();
+    this.tracer?.afterInput();
   }
 
   beforeStep(): Stop | undefined {
     if (this.breakpoints.size > 0 && this.isAtBreakpoint()) return 'breakpoint';
     this.watchHit = false;
-    return this.tracer!.beforeStep();
+    return this.tracer?.beforeStep();
   }
 
   afterStep(): Stop | undefined {
-    return this.tracer!.afterStep() ?? (this.watchHit ? 'watchpoint' : undefined);
+    return this.tracer?.afterStep() ?? (this.watchHit ? 'watchpoint' : undefined);
   }
 
   private isAtBreakpoint(): boolean {
-    const { machine, clock, monitor } = this.tracer!.emulation;
+    const { machine, clock, monitor } = this.emulation;
     const { processor } = machine;
     if (processor.asleep || monitor.ending || clock.now === this.resumeCycle) return false;
     const address = processor.addressOf(processor.location);

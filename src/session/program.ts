@@ -4,7 +4,9 @@ import { checkSize, LIMITS } from '../../emu/core/limits.ts';
 import type { MachineType, ProgramFile } from '../../emu/core/machine.ts';
 import { MACHINES } from '../../emu/machines.ts';
 import { findOnDisk, isFolder, type Disk } from '../formats/disk.ts';
+import { isStateFile } from '../formats/packet.ts';
 import { choose, quote } from '../formats/text.ts';
+import { isZip } from '../formats/zip.ts';
 import { GAMES, type Game, type GameName } from './games.ts';
 
 /** A program as the user named it. */
@@ -32,8 +34,16 @@ export function machineForRom(rom: Uint8Array): MachineType | undefined {
   return MACHINES.find((type) => type.isRom?.(rom));
 }
 
+/** For a file that is still being read, of which `start` is the beginning. */
+export function checkProgramSize(size: number, start: Uint8Array): void {
+  if (isZip(start)) checkSize('the zip', size, LIMITS.diskBytes);
+  else if (isStateFile(start)) checkSize('the saved state', size, LIMITS.stateBytes);
+  else checkSize('the program', size, LIMITS.programBytes);
+}
+
 export function checkProgram({ bytes }: ProgramFile): void {
   if (bytes.length === 0) throw new InputError('the file is empty');
+  if (isStateFile(bytes)) throw new InputError('this is a saved state, not a program; load it as a state');
   checkSize('the program', bytes.length, LIMITS.programBytes);
 }
 

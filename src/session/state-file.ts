@@ -2,14 +2,12 @@ import * as v from 'valibot';
 import type { Emulation } from '../../emu/core/emulation.ts';
 import { InputError } from '../../emu/core/errors.ts';
 import { captureState, isTree, restoreState, type StateTree } from '../../emu/core/state.ts';
-import { sha256Hex, startsWith } from '../formats/bytes.ts';
-import { readPacket, writePacket } from '../formats/packet.ts';
+import { sha256Hex } from '../formats/bytes.ts';
+import { readPacket, STATE, writePacket } from '../formats/packet.ts';
 import { parseClock, parseSeed } from '../formats/quantities.ts';
 import { choose } from '../formats/text.ts';
 import { machineNamed } from './program.ts';
 import { startEmulation, type Setup } from './setup.ts';
-
-const STATE = { signature: 'TERCETST', version: 1, noun: 'saved state' };
 
 const StateFile = v.object({
   machine: v.string(),
@@ -20,10 +18,6 @@ const StateFile = v.object({
   rom: v.nullable(v.string()),
   state: v.custom<StateTree>(isTree),
 });
-
-export function isStateFile(bytes: Uint8Array): boolean {
-  return startsWith(bytes, STATE.signature);
-}
 
 export function writeStateFile(setup: Setup, emulation: Emulation): Uint8Array<ArrayBuffer> {
   const { type, cpu, clockHz, seed, rom } = setup;

@@ -34,7 +34,12 @@ export class Synthesizer implements Watcher {
   detach({ sound, clock }: Emulation): void {
     sound.beforeChange = undefined;
     this.renderTo(clock.now);
-    this.flush();
+  }
+
+  /** Plays the samples that have not yet filled a block. */
+  flush(): void {
+    if (this.filled > 0) this.play(this.block.subarray(0, this.filled));
+    this.filled = 0;
   }
 
   private renderTo(cycle: number): void {
@@ -71,11 +76,6 @@ export class Synthesizer implements Watcher {
     this.block[this.filled++] = Math.max(-1, Math.min(1, VOLUME * (this.sum - this.rest)));
     this.progress = this.sum = 0;
     if (this.filled === BLOCK_SAMPLES) this.flush();
-  }
-
-  private flush(): void {
-    if (this.filled > 0) this.play(this.block.subarray(0, this.filled));
-    this.filled = 0;
   }
 }
 

@@ -55,7 +55,7 @@ export class Timeline {
   readonly log: LogEntry[] = [];
   readonly checkpoints = new Checkpoints(8, 16 << 20);
   /** The cycles between checkpoints. It grows with the run, so that they cost a long one next to nothing. */
-  checkpointInterval = (elapsed: number): number => Math.max(50e6, elapsed / 4);
+  private checkpointInterval = (elapsed: number): number => Math.max(50e6, elapsed / 4);
   private applied = 0;
   private nextCheckpoint = 0;
   /** The rest of the log is what happened before going back, rather than input that is on its way. */
@@ -78,6 +78,13 @@ export class Timeline {
     return this.log.slice(0, this.applied);
   }
 
+  /** Keeps many checkpoints, for a host that goes back often. */
+  keepHistory(intervalCycles: number, mostCheckpoints: number, mostBytes: number): void {
+    this.checkpointInterval = () => intervalCycles;
+    Object.assign(this.checkpoints, { mostCheckpoints, mostBytes });
+    this.planCheckpoint();
+  }
+
   /** Logs input, to land at the first instruction boundary at or after `cycle`. */
   input(event: LogEvent, cycle = this.now): void {
     if (this.rewound) this.forgetFuture();
@@ -85,6 +92,12 @@ export class Timeline {
     while (index > this.applied && this.log[index - 1].cycle > cycle) index--;
     this.log.splice(index, 0, { cycle: Math.max(cycle, this.now), event });
     this.applyDueInput();
+  }
+
+  /** Logs the input of an earlier run, which plays out unless new input replaces it. */
+  foresee(entries: readonly LogEntry[]): void {
+    for (const { event, cycle } of entries) this.input(event, cycle);
+    this.rewound = true;
   }
 
   forgetFuture(): void {

@@ -31,7 +31,6 @@ export class Tracer implements Watcher, Step {
   readonly slots: readonly RegisterSlot[];
   readonly writes: Writes;
   readonly calls: SystemCall[] = [];
-  onWrite: ((address: number, length: number) => void) | undefined;
   private readonly processor: Processor;
   private readonly memory: AddressSpace;
   private readonly listings: Listings;
@@ -43,6 +42,7 @@ export class Tracer implements Watcher, Step {
   constructor(
     readonly emulation: Emulation,
     private readonly listener: (step: Step) => Stop | void,
+    private readonly onWrite?: (address: number, length: number) => void,
   ) {
     ({ processor: this.processor, memory: this.memory } = emulation.machine);
     this.slots = registerSlots(this.processor);

@@ -1,0 +1,2 @@
+// Importing this defines <tercet-player>.
+import './view/player.ts';
