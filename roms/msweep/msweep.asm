@@ -71,7 +71,9 @@ play:
         int     33h
 .poll:  inc     si                      ; ask about each button in turn
         and     si, 1
-        mov     bx, si
+        jnz     .ask
+        hlt                             ; between rounds, sleep until the mouse or the timer interrupts
+.ask:   mov     bx, si
         mov     ax, MOUSE_PRESSES
         int     33h                     ; BX = presses since last asked, at CX, DX
         dec     bx
