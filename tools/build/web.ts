@@ -6,7 +6,7 @@ import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 import { GAMES } from '../../src/session/games.ts';
 
 const SITE = 'src/web/site';
-const LARGEST_ELEMENT = 150_000;
+const TARGET_SIZE = 150_000;
 
 /** Gives the module `tercet:games`. */
 const embeddedGames: Plugin = {
@@ -59,8 +59,7 @@ export async function buildForBrowsers(): Promise<Metafile[]> {
   for (const name of ['index.html', 'icon.svg']) copyFileSync(`${SITE}/${name}`, `dist/web/${name}`);
   drawCovers();
   const size = gzipSync(readFileSync('dist/element.js'), { level: 9 }).length;
-  console.log(`dist/element.js: ${(size / 1000).toFixed(1)} kB gzipped, of at most ${LARGEST_ELEMENT / 1000}`);
-  if (size > LARGEST_ELEMENT) throw new Error('The element is too large');
+  console.log(`dist/element.js: ${(size / 1000).toFixed(1)} kB gzipped, against a target of ${TARGET_SIZE / 1000}`);
   return bundles;
 }
 

@@ -10,6 +10,14 @@ export class Screen {
   private readonly context = this.canvas.getContext('2d')!;
   private recent: Uint8Array[] = [];
   private stale = false;
+  private shownWidth = Infinity;
+
+  constructor() {
+    new ResizeObserver(([{ contentRect }]) => {
+      this.shownWidth = contentRect.width * devicePixelRatio;
+      this.chooseScaling();
+    }).observe(this.canvas);
+  }
 
   /** Call it after each frame that the guest completes. */
   noteFrame(display: Display): void {
@@ -35,6 +43,12 @@ export class Screen {
     const { width, height } = frame;
     if (this.canvas.width !== width || this.canvas.height !== height) Object.assign(this.canvas, { width, height });
     this.context.putImageData(toImageData(frame), 0, 0);
+    this.chooseScaling();
+  }
+
+  /** Hard edges need room: near or below one screen pixel for each, whole strokes of text would drop out. */
+  private chooseScaling(): void {
+    this.canvas.classList.toggle('smooth', this.shownWidth < 1.5 * this.canvas.width);
   }
 }
 

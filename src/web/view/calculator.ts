@@ -72,11 +72,7 @@ export const calculatorStyles = css`
     padding: 2px 2cqw 2cqw;
     border: 6px solid #1b2533;
     border-radius: 10px;
-    background: #c3cfb4;
-    isolation: isolate;
-  }
-  .calculator canvas {
-    mix-blend-mode: multiply;
+    background: #c4d0b4;
   }
   .annunciators {
     display: flex;

@@ -140,8 +140,8 @@ export class PlayerElement extends LitElement implements TercetPlayer, Chrome {
     };
     const empty = notice || this.src ? nothing : html`<p class="empty">Drop a program here.</p>`;
     return html`<div class="player" part="player" @dragover=${drop} @drop=${drop}>
-      ${loaded ? [this.stage(loaded), this.controls === 'none' ? nothing : this.chrome(loaded)] : empty}
       ${notice ? this.notice(notice) : nothing}
+      ${loaded ? [this.stage(loaded), this.controls === 'none' ? nothing : this.chrome(loaded)] : empty}
     </div>`;
   }
 
@@ -172,10 +172,10 @@ export class PlayerElement extends LitElement implements TercetPlayer, Chrome {
   private chrome(loaded: Loaded): TemplateResult {
     const { panels } = this.views!;
     return html`${toolbar(this.deck, loaded, this)}
-      <p class="status" role="status">${statusOf(this.deck, loaded)}</p>
       ${this.panel === 'share' ? panels.share(this.sharePage) : nothing}
       ${this.panel === 'saves' ? panels.saves() : nothing}
-      ${this.panel === 'debug' ? html`<tercet-debugger .loaded=${loaded} .moment=${{ stop: this.deck.lastStop }}></tercet-debugger>` : nothing}`;
+      ${this.panel === 'debug' ? html`<tercet-debugger .loaded=${loaded} .moment=${{ stop: this.deck.lastStop }}></tercet-debugger>` : nothing}
+      <p class="status" role="status">${statusOf(this.deck, loaded)}</p>`;
   }
 
   private notice({ text, isError, detail, choices }: Notice): TemplateResult {

@@ -73,7 +73,7 @@ export const playerStyles = css`
     --accent: light-dark(#a8430a, #ffb163);
     --on-accent: light-dark(#fff, #221302);
     --bad: light-dark(#a61b29, #ff9aa2);
-    --tallest: max(240px, 100svh - 200px);
+    --tallest: max(240px, 100svh - 220px);
   }
   :host([hidden]) {
     display: none;
@@ -90,10 +90,13 @@ export const playerStyles = css`
       sans-serif;
   }
   .player:fullscreen {
-    --tallest: calc(100svh - 48px);
+    --tallest: calc(100svh - 56px);
     overflow-y: auto;
     border: 0;
     border-radius: 0;
+  }
+  .player:has(.panel, .notice pre) {
+    --tallest: max(200px, 100svh - 360px);
   }
   .player:has(.typewriter) {
     --tallest: max(200px, 100svh - 420px);
@@ -104,6 +107,7 @@ export const playerStyles = css`
   .stage {
     position: relative;
     display: flow-root;
+    padding: 4px;
     background: #0b0c0f;
   }
   .stage:has(.calculator) {
@@ -112,13 +116,19 @@ export const playerStyles = css`
   .screen {
     width: min(100%, var(--tallest) * var(--aspect));
     margin: auto;
-    outline-offset: -2px;
+  }
+  .screen:focus-visible {
+    outline: 1px solid var(--faint);
+    outline-offset: 2px;
   }
   canvas {
     display: block;
     width: 100%;
     aspect-ratio: var(--aspect);
     image-rendering: pixelated;
+  }
+  canvas.smooth {
+    image-rendering: auto;
   }
   .mouse canvas {
     cursor: crosshair;
@@ -144,12 +154,10 @@ export const playerStyles = css`
   .notice {
     display: grid;
     grid-template-columns: minmax(0, 1fr) auto;
+    border: 0;
     align-items: center;
     gap: 6px;
     overflow-wrap: anywhere;
-  }
-  .notice:first-child {
-    border: 0;
   }
   .notice.error > span {
     color: var(--bad);
