@@ -12,7 +12,9 @@ try {
   const solutions = levels.map((level, index) => {
     const strokes = solve(level) ?? [];
     const steps = strokes.reduce((sum, stroke) => sum + stroke.steps, 0);
-    console.log(`${index + 1} ${level.name}: ${steps > 0 ? `${steps} steps, ${strokes.length} strokes` : 'NOT SOLVED'}`);
+    console.log(
+      `${index + 1} ${level.name}: ${steps > 0 ? `${steps} steps, ${strokes.length} strokes` : 'NOT SOLVED'}`,
+    );
     return strokes;
   });
   if (solutions.some((strokes) => strokes.length === 0)) throw new Error('Not every level was solved.');

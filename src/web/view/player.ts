@@ -171,8 +171,7 @@ export class PlayerElement extends LitElement implements TercetPlayer, Chrome {
 
   private chrome(loaded: Loaded): TemplateResult {
     const { panels } = this.views!;
-    return html`${toolbar(this.deck, loaded, this)}
-      ${this.panel === 'share' ? panels.share(this.sharePage) : nothing}
+    return html`${toolbar(this.deck, loaded, this)} ${this.panel === 'share' ? panels.share(this.sharePage) : nothing}
       ${this.panel === 'saves' ? panels.saves() : nothing}
       ${this.panel === 'debug' ? html`<tercet-debugger .loaded=${loaded} .moment=${{ stop: this.deck.lastStop }}></tercet-debugger>` : nothing}
       <p class="status" role="status">${statusOf(this.deck, loaded)}</p>`;
