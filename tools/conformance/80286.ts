@@ -6,8 +6,10 @@ import { GuestMemory } from '../../emu/core/memory.ts';
 import type { Engine } from '../../emu/core/processor.ts';
 import { MEMORY_SIZE, type Bus } from '../../emu/cpu/x86/bus.ts';
 import { X86 } from '../../emu/cpu/x86/processor.ts';
+import { Flag } from '../../emu/cpu/x86/registers.ts';
 import type { Case, Suite } from './suite.ts';
 
+const UNTOUCHED = 0xa5;
 const REGISTERS = ['ax', 'bx', 'cx', 'dx', 'cs', 'ss', 'ds', 'es', 'sp', 'bp', 'si', 'di', 'ip', 'flags'] as const;
 
 interface Snapshot {
@@ -41,25 +43,36 @@ export function createSuite(folder: string, engine: Engine): Suite<X86Case> {
   const masks = JSON.parse(readFileSync(join(folder, 'masks.json'), 'utf8')) as Record<string, { mask: number }>;
   const memory = new GuestMemory(MEMORY_SIZE);
   const cpu = new X86(memory, new Clock(12_000_000), BARE_BUS, '286', engine);
-  const written = new Set<number>();
-  memory.observeWrites((address, length) => {
-    for (let index = 0; index < length; index++) written.add(address + index);
-  });
+  // A write that no case expects shows as a hole in this pattern.
+  const untouched = new Uint8Array(MEMORY_SIZE).fill(UNTOUCHED);
+  memory.bytes.set(untouched);
+  let compiled = 0;
   return {
     check(vector, fileName) {
       for (const name of REGISTERS) cpu[name] = vector.initial.regs[name];
       for (const [address, byte] of vector.initial.ram) memory.write8(address, byte);
       cpu.halted = false;
-      written.clear();
       // The instruction, and then the HLT that it arrives at.
-      cpu.step();
+      if (cpu.compiler && !(cpu.flags & Flag.Trap)) {
+        cpu.code.at(cpu.addressOf(cpu.location));
+        cpu.clock.beginSlice(Infinity);
+        if (cpu.compiler.runOne()) compiled++;
+      } else cpu.step();
       if (!cpu.halted) cpu.step();
-      return compare(cpu, vector, masks[fileName.replace('.json.gz', '')]?.mask ?? 0xffff, written);
+      const difference = compare(cpu, vector, masks[fileName.replace('.json.gz', '')]?.mask ?? 0xffff);
+      for (const [address] of [...vector.initial.ram, ...vector.final.ram]) memory.write8(address, UNTOUCHED);
+      if (Buffer.compare(memory.bytes, untouched) === 0) return difference;
+      const stray = memory.bytes.findIndex((byte) => byte !== UNTOUCHED);
+      memory.writeBytes(0, untouched);
+      return difference ?? `[${hex(stray)}] was written`;
+    },
+    get compiled() {
+      return compiled;
     },
   };
 }
 
-function compare(cpu: X86, vector: X86Case, flagMask: number, written: Set<number>): string | undefined {
+function compare(cpu: X86, vector: X86Case, flagMask: number): string | undefined {
   const differences: string[] = [];
   const expect = (what: string, actual: number, expected: number, mask: number): void => {
     if ((actual ^ expected) & mask) differences.push(`${what} is ${hex(actual)}, not ${hex(expected)}`);
@@ -71,6 +84,5 @@ function compare(cpu: X86, vector: X86Case, flagMask: number, written: Set<numbe
     const mask = address === pushedFlags ? flagMask : address === pushedFlags + 1 ? flagMask >> 8 : 0xff;
     expect(`[${hex(address)}]`, cpu.memory.bytes[address], byte, mask & 0xff);
   }
-  for (const address of written) if (!expected.has(address)) differences.push(`[${hex(address)}] was written`);
   return differences.join('; ') || undefined;
 }

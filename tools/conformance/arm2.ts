@@ -8,6 +8,8 @@ import { FIQ, IRQ, PC, SVC, USR } from '../../emu/cpu/arm2/registers.ts';
 import type { Case, Suite } from './suite.ts';
 
 const MEMORY_SIZE = 0x110000;
+/** In cycles. A branch to itself runs for the whole slice. */
+const LONGEST_INSTRUCTION = 64;
 const BANKS = { usr: USR, fiq: FIQ, irq: IRQ, svc: SVC };
 
 interface Snapshot {
@@ -28,11 +30,19 @@ export function createSuite(_folder: string, engine: Engine): Suite<Arm2Case> {
   map.map(0, MEMORY_SIZE);
   const bus = { map, serveSwi: () => false, serveException: () => false, swiName: () => undefined };
   const cpu = new Arm2(bus, new Clock(ARM3.clockHz), ARM3, engine);
+  let compiled = 0;
   return {
     check(vector) {
       load(cpu, vector.initial);
-      cpu.step();
+      if (cpu.compiler) {
+        cpu.decodeAt(cpu.pc);
+        cpu.clock.beginSlice(cpu.clock.now + LONGEST_INSTRUCTION);
+        if (cpu.compiler.runOne()) compiled++;
+      } else cpu.step();
       return compare(cpu, vector);
+    },
+    get compiled() {
+      return compiled;
     },
   };
 }

@@ -1,14 +1,16 @@
 import type { Clock } from '../../core/clock.ts';
 import { hex } from '../../core/hex.ts';
-import type { GuestMemory } from '../../core/memory.ts';
+import { MARK_CODE, type GuestMemory } from '../../core/memory.ts';
 import type { Disassembly, Engine, Processor, RegisterInfo } from '../../core/processor.ts';
 import type { StateFields } from '../../core/state.ts';
+import { Compiler } from '../../jit/compiler.ts';
 import type { Arm2Bus, Arm2Exception } from './bus.ts';
 import { passes } from './conditions.ts';
 import { executeData, executeMultiply } from './data.ts';
 import { ALWAYS, decode, Kind, type Instruction } from './decode.ts';
 import { disassemble } from './disassemble.ts';
-import { PAGE_SHIFT } from './memory-map.ts';
+import { Arm2FrontEnd } from './jit/front-end.ts';
+import { GRANULE_SHIFT, PAGE_SHIFT } from './memory-map.ts';
 import type { Model } from './models.ts';
 import { FIQ, FIQ_DISABLE, IRQ, IRQ_DISABLE, LR, MODE_MASK, PC, PC_MASK, Registers, SVC } from './registers.ts';
 import { baseTicks, fetchTicks, jumpTicks } from './timing.ts';
@@ -39,6 +41,7 @@ export class Arm2 extends Registers implements Processor {
   readonly memory: GuestMemory;
   readonly words: Int32Array;
   readonly pages: Uint8Array;
+  readonly compiler: Compiler | undefined;
   instructions = 0;
   private sleeping = false;
   /** The interrupt lines that are active, each as the bit of R15 that masks it. */
@@ -50,13 +53,22 @@ export class Arm2 extends Registers implements Processor {
     readonly bus: Arm2Bus,
     readonly clock: Clock,
     readonly model: Model,
-    readonly engine: Engine,
+    engine: Engine,
   ) {
     super(bus.map.memory);
     this.memory = bus.map.memory;
     this.words = new Int32Array(this.memory.buffer, 0, this.memory.size >> 2);
     this.pages = bus.map.pages;
     this.decoded = new Array<Instruction>(DECODED_SLOTS).fill(decode(0, model));
+    if (engine === 'interpreter') return;
+    const compiler = (this.compiler = new Compiler(new Arm2FrontEnd(this), engine === 'jit'));
+    this.memory.onCodeWritten = (address, length) => {
+      const last = (address + length - 1) >> GRANULE_SHIFT;
+      for (let word = address >> GRANULE_SHIFT; word <= last; word++) {
+        if (this.memory.marks[word] & MARK_CODE) this.memory.marks[word] ^= MARK_CODE;
+      }
+      compiler.invalidate(address & ~3, length + (address & 3));
+    };
   }
 
   get location(): number {
@@ -65,6 +77,11 @@ export class Arm2 extends Registers implements Processor {
 
   get asleep(): boolean {
     return this.sleeping && (this.lines & ~this.control) === 0;
+  }
+
+  /** Nothing is due but the next instruction. */
+  get isCalm(): boolean {
+    return !this.sleeping && (this.lines & ~this.control) === 0;
   }
 
   /** Executes nothing more until `wake`, or an interrupt that is not masked. */
@@ -86,7 +103,10 @@ export class Arm2 extends Registers implements Processor {
   }
 
   run(): void {
-    while (this.clock.remaining > 0) this.step();
+    while (this.clock.remaining > 0) {
+      if (this.compiler?.isUsable && this.isCalm) this.compiler.run();
+      else this.step();
+    }
   }
 
   step(): void {
@@ -126,6 +146,20 @@ export class Arm2 extends Registers implements Processor {
     this.setFiq(state.boolean('fiq', (this.lines & FIQ_DISABLE) !== 0));
   }
 
+  /** The instruction at an address, if it has been executed lately. */
+  decodedAt(address: number): Instruction | undefined {
+    const instruction = this.decoded[(address >>> 2) & (DECODED_SLOTS - 1)];
+    return this.bus.map.isMapped(address) && instruction.word === this.words[address >>> 2] ? instruction : undefined;
+  }
+
+  /** The instruction at a mapped address. */
+  decodeAt(address: number): Instruction {
+    const word = this.words[address >>> 2];
+    const slot = (address >>> 2) & (DECODED_SLOTS - 1);
+    const instruction = this.decoded[slot];
+    return instruction.word === word ? instruction : (this.decoded[slot] = decode(word, this.model));
+  }
+
   /** The address `bytes` past the instruction being executed, as the pipeline makes R15 read. */
   pcAhead(bytes: number): number {
     return (this.pc + bytes - 4) & PC_MASK;
@@ -157,11 +191,7 @@ export class Arm2 extends Registers implements Processor {
       clock.remaining--;
       return this.raise('prefetch abort', address);
     }
-    const word = this.words[address >>> 2];
-    const slot = (address >>> 2) & (DECODED_SLOTS - 1);
-    let instruction = this.decoded[slot];
-    if (instruction.word !== word) instruction = this.decoded[slot] = decode(word, model);
-
+    const instruction = this.decodeAt(address);
     if (instruction.condition !== ALWAYS && !passes(instruction.condition, this.flags)) {
       clock.remaining -= fetchTicks(model, address);
       return;

@@ -1,7 +1,7 @@
 import { Kind, Operand, type Instruction } from './decode.ts';
 import type { Model } from './models.ts';
 
-const LONGEST_MULTIPLY = 16;
+export const LONGEST_MULTIPLY = 16;
 
 /** 1S: an instruction whose condition fails, or the simplest kind. It fetches the word 8 bytes on. */
 export function fetchTicks(model: Model, address: number): number {

@@ -29,10 +29,16 @@ export class CodeCache {
     memory.onCodeWritten = (address, length) => this.invalidate(address, length);
   }
 
+  /** The instruction at an address, if it has been decoded. */
+  cached(address: number): Instruction | undefined {
+    const instruction = this.slots[address & (Cache.Slots - 1)];
+    return instruction.address === address ? instruction : undefined;
+  }
+
   /** The instruction at an address. One that lies across the wrap of memory is not cached, and has address -1. */
   at(address: number): Instruction {
-    const cached = this.slots[address & (Cache.Slots - 1)];
-    if (cached.address === address) return cached;
+    const cached = this.cached(address);
+    if (cached) return cached;
     const instruction = this.decoder.decode(address);
     let end = address + instruction.length;
     if (((end - 1) & this.addressMask) !== end - 1) return instruction;

@@ -7,18 +7,26 @@ import { Flag, Segment, Word } from './registers.ts';
 import { executeString } from './strings.ts';
 import { executeX87 } from './x87/execute.ts';
 
+/** How far to go, if the slice lasts and the processor needs no attention. */
+export const enum Until {
+  SliceEnd,
+  Jump,
+  Next,
+}
+
 /**
- * Executes at least one instruction, and goes on until the slice is spent or the processor needs attention.
+ * Executes at least one instruction.
  * A `Fault` is thrown to the caller.
  *
  * The common operations share one place that fetches operands and one that stores the result, which keeps this
  * function small enough for the JavaScript engine to inline both.
  */
-export function interpret(cpu: Core): void {
+export function interpret(cpu: Core, until: Until): void {
   const { words, clock, addressMask } = cpu;
   const { slots } = cpu.code;
   const { taken } = cpu.timing;
   let count = 0;
+  let next: number;
   try {
     do {
       const start = cpu.ip;
@@ -26,7 +34,7 @@ export function interpret(cpu: Core): void {
       let instruction = slots[address & (Cache.Slots - 1)];
       if (instruction.address !== address) instruction = cpu.code.at(address);
       const { target, source, access, op } = instruction;
-      const next = start + instruction.length;
+      next = start + instruction.length;
       count++;
       clock.remaining -= instruction.cycles;
       cpu.start = start;
@@ -175,7 +183,11 @@ export function interpret(cpu: Core): void {
       }
       if (target.kind === Kind.Memory) cpu.write(instruction.segment, offset, target.size, result);
       else words[target.word] = (words[target.word] & ~target.mask) | ((result << target.shift) & target.mask);
-    } while (clock.remaining > 0 && !cpu.attention);
+    } while (
+      clock.remaining > 0 &&
+      !cpu.attention &&
+      (until === Until.SliceEnd || (until === Until.Jump && cpu.ip === next))
+    );
   } finally {
     cpu.instructions += count;
   }

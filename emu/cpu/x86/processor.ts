@@ -3,11 +3,13 @@ import { hex } from '../../core/hex.ts';
 import type { GuestMemory } from '../../core/memory.ts';
 import type { Disassembly, Engine, Processor, RegisterInfo } from '../../core/processor.ts';
 import type { StateFields } from '../../core/state.ts';
+import { Compiler } from '../../jit/compiler.ts';
 import type { Bus, Model } from './bus.ts';
 import { Core, Shadow } from './core.ts';
 import { disassemble } from './disassemble.ts';
 import { FATAL, Fault, SHUTDOWN } from './fault.ts';
-import { interpret } from './interpreter.ts';
+import { interpret, Until } from './interpreter.ts';
+import { X86FrontEnd } from './jit/front-end.ts';
 import { Flag, SEGMENT_REGISTERS, Word, WORD_REGISTERS } from './registers.ts';
 
 const SINGLE_STEP_VECTOR = 1;
@@ -18,17 +20,16 @@ const SHOWN_WORDS = [Word.AX, Word.BX, Word.CX, Word.DX, Word.SI, Word.DI, Word.
 /** An x86 in real mode. */
 export class X86 extends Core implements Processor {
   readonly registerInfo: readonly RegisterInfo[];
+  readonly compiler: Compiler | undefined;
   private line = false;
   private readonly segmentCount: number;
 
-  constructor(
-    memory: GuestMemory,
-    clock: Clock,
-    bus: Bus,
-    model: Model,
-    readonly engine: Engine,
-  ) {
+  constructor(memory: GuestMemory, clock: Clock, bus: Bus, model: Model, engine: Engine) {
     super(memory, clock, bus, model);
+    if (engine !== 'interpreter') {
+      const compiler = (this.compiler = new Compiler(new X86FrontEnd(this), engine === 'jit'));
+      this.code.onChange = (address, length) => compiler.invalidate(address, length);
+    }
     const [prefix, digits] = this.is286 ? ['', 4] : ['E', 8];
     this.segmentCount = this.is286 ? 4 : 6;
     this.registerInfo = [
@@ -58,7 +59,8 @@ export class X86 extends Core implements Processor {
         this.step();
       } else {
         this.attention = false;
-        this.execute();
+        if (this.compiler?.isUsable) this.compiler.run();
+        else this.interpret(Until.SliceEnd);
       }
     }
   }
@@ -71,8 +73,7 @@ export class X86 extends Core implements Processor {
     if (this.halted) return this.clock.idle();
     this.shadow = Shadow.None;
     this.trapping = (this.words[Word.Control] & Flag.Trap) !== 0;
-    this.attention = true;
-    this.execute();
+    this.interpret(Until.Next);
     if (this.trapping && (this.shadow as Shadow) !== Shadow.Everything) {
       this.halted = false;
       this.deliver(SINGLE_STEP_VECTOR);
@@ -125,14 +126,10 @@ export class X86 extends Core implements Processor {
     if (state.restoring) this.code.clear();
   }
 
-  private get interruptDue(): boolean {
-    return this.line && (this.words[Word.Control] & Flag.Interrupt) !== 0;
-  }
-
-  /** Runs one instruction if `attention` is set, and otherwise as many as it can. */
-  private execute(): void {
+  /** Runs the interpreter, and deals with any fault. */
+  interpret(until: Until): void {
     try {
-      interpret(this);
+      interpret(this, until);
     } catch (fault) {
       if (!(fault instanceof Fault)) throw fault;
       this.ip = this.start;
@@ -140,6 +137,10 @@ export class X86 extends Core implements Processor {
       if (fault.vector !== FATAL && this.bus.handlesFault(fault.vector)) this.deliver(fault.vector);
       else this.bus.stop(fault.message, this.location);
     }
+  }
+
+  private get interruptDue(): boolean {
+    return this.line && (this.words[Word.Control] & Flag.Interrupt) !== 0;
   }
 
   private deliver(vector: number): void {

@@ -1,0 +1,117 @@
+import type { Clock } from '../../../core/clock.ts';
+import type { GuestMemory } from '../../../core/memory.ts';
+import type { Builder } from '../../../jit/builder.ts';
+import type { Fetched, FrontEnd, Helper } from '../../../jit/front-end.ts';
+import { unsigned } from '../../../jit/wasm.ts';
+import { Kind, Op, type Instruction } from '../instruction.ts';
+import { Until } from '../interpreter.ts';
+import { readPorts, writePorts } from '../ports.ts';
+import type { X86 } from '../processor.ts';
+import { executeFunction } from '../x87/functions.ts';
+import { translateAlu, translateDigits, translateDivide, translateMultiply, translateShift } from './arithmetic.ts';
+import { translateControl } from './control.ts';
+import { translateMove } from './moves.ts';
+import { State } from './state.ts';
+import { translateString } from './strings.ts';
+import { X87 } from './x87.ts';
+
+export class X86FrontEnd implements FrontEnd {
+  readonly memory: GuestMemory;
+  readonly clock: Clock;
+
+  constructor(readonly processor: X86) {
+    this.memory = processor.memory;
+    this.clock = processor.clock;
+  }
+
+  isCalm(): boolean {
+    return !this.processor.attention;
+  }
+
+  interpretOne(): void {
+    this.processor.interpret(Until.Next);
+  }
+
+  interpretBlock(): void {
+    this.processor.interpret(Until.Jump);
+  }
+
+  enter(): void {}
+
+  leave(location: number): void {
+    this.processor.ip = location & 0xffff;
+  }
+
+  isExecutable(): boolean {
+    return true;
+  }
+
+  fetcher(builder: Builder): (location: number) => Fetched | undefined {
+    const { processor } = this;
+    const state = new State(builder, processor);
+    const x87 = new X87(state, this.computeFunction);
+    return (location) => {
+      const address = processor.addressOf(location);
+      const instruction = processor.code.cached(address);
+      if (!instruction || (location & 0xffff) + instruction.length > 0xffff) return undefined;
+      const { length, source } = instruction;
+      const translate = (): boolean => {
+        state.location = location;
+        builder.spend(instruction.cycles);
+        if (instruction.op < Op.Fadd) return this.translate(state, instruction);
+        return !processor.is286 && x87.translate(instruction);
+      };
+      return {
+        address,
+        length: length - (source.kind === Kind.Live ? source.size : 0),
+        next: location + length,
+        translate,
+      };
+    };
+  }
+
+  private translate(state: State, instruction: Instruction): boolean {
+    const { op } = instruction;
+    if (op >= Op.Rol && op <= Op.Shrd) return translateShift(state, instruction);
+    if (op >= Op.Movs && op <= Op.Scas) return translateString(state, instruction);
+    if (op === Op.Aam || op === Op.Aad) return translateDigits(state, instruction);
+    if (op <= Op.Neg) translateAlu(state, instruction);
+    else if (op <= Op.ImulInto) translateMultiply(state, instruction);
+    else if (op <= Op.Idiv) translateDivide(state, instruction);
+    else if (op === Op.JumpTo || op === Op.CallTo || (op >= Op.Jump && op <= Op.Retf))
+      translateControl(state, instruction);
+    else if (op === Op.In || op === Op.Out) this.translatePort(state, instruction);
+    else return translateMove(state, instruction);
+    return true;
+  }
+
+  private translatePort(state: State, instruction: Instruction): void {
+    const { builder, location } = state;
+    const { op, target, source } = instruction;
+    const [port, data] = op === Op.In ? [source, target] : [target, source];
+    const number = unsigned(state.place(instruction, port).read(), port.size);
+    const accumulator = state.place(instruction, data);
+    const where = (data.size << 16) | (location & 0xffff);
+    if (op === Op.In) accumulator.write(builder.callHelper(this.readPort, where, number));
+    else builder.callHelper(this.writePort, where, number, accumulator.read());
+    builder.leaveIfDisturbed(location + instruction.length);
+  }
+
+  // A device may report the instruction that reached it, so these take its IP, with the operand's size above that.
+
+  private readonly readPort: Helper = (where, port) => {
+    this.processor.start = where & 0xffff;
+    return readPorts(this.processor.bus, port, where >> 16);
+  };
+
+  private readonly writePort: Helper = (where, port, value) => {
+    this.processor.start = where & 0xffff;
+    writePorts(this.processor.bus, port, where >> 16, value);
+    return 0;
+  };
+
+  private readonly computeFunction: Helper = (op) => {
+    executeFunction(this.processor.x87, op);
+    return 0;
+  };
+}

@@ -1,0 +1,141 @@
+import { MARK_DEVICE } from '../../../core/memory.ts';
+import type { Builder, Register } from '../../../jit/builder.ts';
+import {
+  add,
+  and,
+  anyBits,
+  below,
+  code,
+  load,
+  or,
+  shl,
+  shr,
+  signed,
+  store,
+  sub,
+  unsigned,
+  type Code,
+  type Value,
+} from '../../../jit/wasm.ts';
+import type { Core } from '../core.ts';
+import { Kind, type Instruction, type Operand } from '../instruction.ts';
+import { Segment, Word } from '../registers.ts';
+import { Flags } from './flags.ts';
+
+/** An operand that has been found, and checked, once. */
+export interface Place {
+  read(): Value;
+  write(value: Value): void;
+}
+
+/**
+ * The registers and memory of a region that is being compiled.
+ * Unlike the interpreter's, values here may have any bits above their size.
+ */
+export class State {
+  readonly flags: Flags;
+  /** Of the instruction that is being translated. */
+  location = 0;
+  private readonly generals = new Map<Word, Register>();
+
+  constructor(
+    readonly builder: Builder,
+    readonly cpu: Core,
+  ) {
+    this.flags = new Flags(builder, cpu.words.byteOffset);
+  }
+
+  /** The location of an offset in the current code segment. */
+  near(offset: Value): Value {
+    return or(and(offset, 0xffff), this.location & ~0xffff);
+  }
+
+  get(word: Word, size: number): Value {
+    return word === Word.Zero ? 0 : this.builder.get(this.general(word, size));
+  }
+
+  /** A register that the region never uses whole is kept as its low half, which spares merging the high one. */
+  set(word: Word, size: number, value: Value, shift = 0): void {
+    const register = this.general(word, size);
+    const part = shl(unsigned(value, size), shift);
+    const others = ~((-1 >>> (32 - 8 * size)) << shift);
+    const merged = or(part, and(this.builder.get(register), others));
+    this.builder.set(register, [() => code(size === register.size ? part : merged)]);
+  }
+
+  selector(segment: Segment): Value {
+    return load(4, this.cpu.words.byteOffset + 4 * (Word.Selectors + segment));
+  }
+
+  loadSegment(segment: Segment, value: Value): void {
+    const selector = this.builder.hold(and(value, 0xffff));
+    const address = this.cpu.words.byteOffset + 4 * segment;
+    this.builder.emit(
+      store(4, address, 4 * Word.Selectors, selector),
+      store(4, address, 4 * Word.Bases, shl(selector, 4)),
+    );
+  }
+
+  offsetOf({ base, index, scale, displacement, addressMask }: Instruction): Value {
+    const size = addressMask < 0 ? 4 : 2;
+    return and(add(add(displacement, this.get(base, size)), shl(this.get(index, size), scale)), addressMask);
+  }
+
+  /**
+   * The linear address of `length` bytes. Faults, devices, ROM and writes to code are left to the interpreter.
+   * A lone operand at a 16-bit offset can neither wrap nor fault on the 386, which `isSimple` says.
+   */
+  reach(segment: Segment, offsetValue: Value, length: number, isWrite: boolean, isSimple: boolean): Value {
+    const { builder, cpu } = this;
+    const offset = builder.hold(offsetValue);
+    if (!isSimple || (cpu.is286 && length > 1)) builder.bailIf(below(0x10000 - length, offset));
+    const address = builder.hold(add(load(4, cpu.words.byteOffset + 4 * (Word.Bases + segment)), offset));
+    builder.bailIf(anyBits(address, cpu.memory.marks.byteOffset, length, isWrite ? 0xff : MARK_DEVICE));
+    return address;
+  }
+
+  reachOperand(instruction: Instruction, length: number, isWrite: boolean): Value {
+    return this.reach(instruction.segment, this.offsetOf(instruction), length, isWrite, instruction.addressMask > 0);
+  }
+
+  place(instruction: Instruction, { kind, word, size, shift, value }: Operand, isWrite = false): Place {
+    const address = kind === Kind.Memory ? this.reachOperand(instruction, size, isWrite) : value;
+    const read = (): Value => {
+      if (kind === Kind.Register) return shr(this.get(word, size), shift);
+      if (kind === Kind.Segment) return this.selector(word - Word.Selectors);
+      if (kind === Kind.Live) return signed(load(size, address), size);
+      return kind === Kind.Memory ? load(size, address) : value;
+    };
+    return {
+      read: () => this.builder.hold(read()),
+      write: (result) => {
+        if (kind === Kind.Memory) this.builder.emit(store(size, address, 0, result));
+        else this.set(word, size, result, shift);
+      },
+    };
+  }
+
+  /** The first value goes highest. Nothing changes unless all can be pushed. */
+  push(size: number, ...values: Value[]): void {
+    const length = size * values.length;
+    const top = this.builder.hold(and(sub(this.get(Word.SP, 2), length), 0xffff));
+    const address = this.reach(Segment.SS, top, length, true, values.length === 1);
+    values.forEach((value, index) => this.builder.emit(store(size, address, length - size * (index + 1), value)));
+    this.set(Word.SP, 2, top);
+  }
+
+  /** The lowest comes first. `from` is the stack pointer to pop by. */
+  pop(size: number, count = 1, from = Word.SP): Code[] {
+    const top = this.builder.hold(and(this.get(from, 2), 0xffff));
+    const address = this.reach(Segment.SS, top, size * count, false, count === 1);
+    this.set(Word.SP, 2, add(top, size * count));
+    return Array.from({ length: count }, (_, index) => this.builder.hold(load(size, address, size * index)));
+  }
+
+  private general(word: Word, size: number): Register {
+    const register = this.builder.register(this.cpu.words.byteOffset + 4 * word);
+    register.size = Math.max(size, this.generals.has(word) ? register.size : 2);
+    this.generals.set(word, register);
+    return register;
+  }
+}

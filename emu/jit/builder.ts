@@ -1,0 +1,276 @@
+import type { Helper } from './front-end.ts';
+import {
+  branch,
+  call,
+  getLocal,
+  i64,
+  ifThen,
+  less,
+  load,
+  loop,
+  setLocal,
+  store,
+  Type,
+  type Code,
+  type Part,
+  type Value,
+} from './wasm.ts';
+
+/** The first locals of every region. */
+export const enum Local {
+  Location,
+  Remaining,
+  /** The instructions executed, times 2^32, plus the cycles left: one addition updates both. */
+  Fuel,
+}
+
+/** The words through which a region reports back. */
+export const enum Report {
+  Remaining,
+  Instructions,
+  /** The instruction at which it stopped is for the interpreter. */
+  Interpret,
+  /** A helper has changed something that compiled code takes for granted. */
+  Disturbed,
+  Count,
+}
+
+export const DISPATCH = Symbol('dispatch');
+export const LEAVE = Symbol('leave');
+
+/** A word of processor state, which a region keeps in a local from entry to exit. */
+export class Register {
+  /** How many of its low bytes the region uses. */
+  size = 4;
+  isWritten = false;
+
+  constructor(
+    readonly address: number,
+    readonly local: number,
+  ) {}
+}
+
+/** Instructions that are entered only at the top, and left anywhere. */
+export class Block {
+  readonly code: Part[] = [];
+  readonly targets = new Set<number>();
+  /** The most cycles that it can take. It is entered only with more left, so it never overshoots an event. */
+  need = 0;
+  instructions = 0;
+  /** Flags that it sets before anything could see their old values. */
+  readonly overwrites = new Set<Register>();
+
+  constructor(readonly location: number) {}
+}
+
+type Deferred = Map<Register, Value>;
+
+/**
+ * What a front end writes its instructions with.
+ *
+ * A flag is *deferred*: its formula is only noted, and becomes code where it is read or where the block is left.
+ * So a flag that the next instruction overwrites costs nothing.
+ */
+export class Builder {
+  readonly blocks = new Map<number, Block>();
+  /** Locations that the code goes on to, in the order they were met. */
+  readonly wanted = new Set<number>();
+  /** Those of them that are reached through the dispatcher: by a return, or from the interpreter. */
+  readonly entries = new Set<number>();
+  readonly registers = new Map<number, Register>();
+  readonly locals: Type[] = [Type.I64];
+  readonly helpers: Helper[] = [];
+  /** The block has ended with a jump or an exit. */
+  hasEnded = false;
+
+  private block = new Block(0);
+  private code: Part[] = [];
+  private deferred: Deferred = new Map();
+  /** The registers whose first values the block has used, or `undefined` once it may have been left. */
+  private used: Set<Register> | undefined;
+  private readonly temporaries = new Map<Type, { locals: number[]; taken: number }>();
+  /** Counted since the block began, and not yet taken from the fuel. */
+  private cycles = 0;
+  private start = { location: 0, cycles: 0, instructions: 0 };
+
+  constructor(readonly reportAddress: number) {}
+
+  beginBlock(location: number): Block {
+    this.blocks.set(location, (this.block = new Block(location)));
+    this.code = this.block.code;
+    this.deferred = new Map();
+    this.used = new Set();
+    this.cycles = 0;
+    this.hasEnded = false;
+    for (const pool of this.temporaries.values()) pool.taken = 0;
+    return this.block;
+  }
+
+  beginInstruction(location: number): void {
+    this.start = { location, cycles: this.cycles, instructions: this.block.instructions++ };
+  }
+
+  emit(...code: Code[]): void {
+    this.code.push(code);
+  }
+
+  /** The register that is stored at an address of the memory's buffer. */
+  register(address: number): Register {
+    if (!this.registers.has(address)) this.registers.set(address, new Register(address, this.newLocal(Type.I32)));
+    return this.registers.get(address)!;
+  }
+
+  get(register: Register): Value {
+    this.used?.add(register);
+    return this.deferred.get(register) ?? getLocal(register.local);
+  }
+
+  set(register: Register, value: Value): void {
+    register.isWritten = true;
+    this.emit(setLocal(register.local, value));
+  }
+
+  /** Sets a flag. The formula may use only constants and held values. A flag is never given to `set`. */
+  defer(register: Register, formula: Value): void {
+    if (this.used?.has(register) === false) this.block.overwrites.add(register);
+    register.isWritten = true;
+    this.deferred.set(register, formula);
+  }
+
+  /** Works a value out now. It then stays the same to the end of the block. */
+  hold<T extends Value>(value: T, type = Type.I32): T | Code {
+    if (typeof value === 'number') return value;
+    if (!this.temporaries.has(type)) this.temporaries.set(type, { locals: [], taken: 0 });
+    const pool = this.temporaries.get(type)!;
+    const local = (pool.locals[pool.taken++] ??= this.newLocal(type));
+    this.emit(setLocal(local, value));
+    return getLocal(local);
+  }
+
+  /** For a cost that is known only at run time, `most` is its bound. Such a cost comes after the last `bailIf`. */
+  spend(cycles: Value, most = 0): void {
+    if (typeof cycles === 'number') this.cycles += most = cycles;
+    else this.emit(setLocal(Local.Fuel, i64.sub(getLocal(Local.Fuel), i64.widen(cycles, false))));
+    this.block.need += Math.max(0, most);
+  }
+
+  /** The cycles left in the slice, after all that has been spent. */
+  get remaining(): Code {
+    return i64.low(i64.sub(getLocal(Local.Fuel), i64.constant(this.cycles)));
+  }
+
+  /** Leaves the whole instruction to the interpreter. It must not have changed anything yet. */
+  bailIf(condition: Value): void {
+    if (condition !== 0) this.emit(ifThen(condition, this.bailing()));
+  }
+
+  bail(): void {
+    this.end(this.bailing());
+  }
+
+  jump(location: number): void {
+    this.block.targets.add(location);
+    this.wanted.add(location);
+    const deferred = new Map(this.deferred);
+    const go = (labels: readonly unknown[]): Code => {
+      const target = this.blocks.get(location);
+      const otherwise = [settle(deferred), setLocal(Local.Location, location)];
+      if (!target || !labels.includes(target)) return [otherwise, branch(target ? DISPATCH : LEAVE)];
+      return [enterIfAffordable(target, settle(deferred, target.overwrites)), otherwise, branch(LEAVE)];
+    };
+    this.end([burn(this.cycles, this.block.instructions), go]);
+  }
+
+  /** A jump to a location that may be known only at run time. */
+  jumpTo(location: Value): void {
+    if (typeof location === 'number') return this.jump(location);
+    this.end([this.leaving(location), branch(DISPATCH)]);
+  }
+
+  /** Something will come back to a location: a return, or the interpreter. */
+  expectArrival(location: number): void {
+    this.wanted.add(location);
+    this.entries.add(location);
+  }
+
+  /** Adds the code of `write` under a condition. */
+  when(condition: Value, write: () => void): void {
+    const [code, deferred, cycles] = [this.code, this.deferred, this.cycles];
+    const [inside, otherwise]: Part[][] = [[], []];
+    [this.code, this.deferred, this.used] = [inside, new Map(deferred), undefined];
+    write();
+    if (!this.hasEnded) {
+      // The two ways meet again, so a flag on which they differ can be deferred no longer.
+      for (const [register, formula] of this.deferred) {
+        const before = deferred.get(register);
+        if (formula === before) continue;
+        inside.push(setLocal(register.local, formula));
+        if (before !== undefined) otherwise.push(setLocal(register.local, before));
+        deferred.delete(register);
+      }
+      inside.push(burn(this.cycles - cycles, 0));
+    }
+    [this.code, this.deferred, this.cycles, this.hasEnded] = [code, deferred, cycles, false];
+    this.emit(ifThen(condition, inside, otherwise));
+  }
+
+  /** Runs the code of `write` for as long as a condition holds, or until the value that it returns is zero. */
+  repeatWhile(condition: Value, write: () => Value): void {
+    this.emit(settle(this.deferred));
+    this.deferred.clear();
+    const [outside, cycles] = [this.code, this.cycles];
+    const body = (this.code = []);
+    this.when(condition, () => {
+      const again = write();
+      this.emit(settle(this.deferred), burn(this.cycles - cycles, 0), ifThen(again, branch(body)));
+      this.hasEnded = true;
+    });
+    this.code = outside;
+    this.emit(loop(body, body));
+  }
+
+  /** Calls out, with the clock up to date. The helper does not see registers, unless they have been stored. */
+  callHelper(helper: Helper, a: Value, b: Value = 0, c: Value = 0): Code {
+    if (!this.helpers.includes(helper)) this.helpers.push(helper);
+    return this.hold(call(this.helpers.indexOf(helper), a, b, c, this.remaining));
+  }
+
+  /** Ends an instruction whose helper may have raised an interrupt, set a timer or changed code. */
+  leaveIfDisturbed(next: number): void {
+    this.used = undefined;
+    this.emit(ifThen(load(4, this.reportAddress + 4 * Report.Disturbed), [this.leaving(next), branch(LEAVE)]));
+  }
+
+  private bailing(): Code {
+    const { location, cycles, instructions } = this.start;
+    this.used = undefined;
+    const flag = store(4, this.reportAddress + 4 * Report.Interpret, 0, 1);
+    return [this.leaving(location, cycles, instructions), flag, branch(LEAVE)];
+  }
+
+  private leaving(location: Value, cycles = this.cycles, instructions = this.block.instructions): Code {
+    return [setLocal(Local.Location, location), settle(this.deferred), burn(cycles, instructions)];
+  }
+
+  private end(code: Code): void {
+    this.emit(code);
+    this.hasEnded = true;
+  }
+
+  private newLocal(type: Type): number {
+    return Local.Remaining + this.locals.push(type);
+  }
+}
+
+export function enterIfAffordable(target: Block, first: Code = []): Code {
+  return ifThen(less(target.need, i64.low(getLocal(Local.Fuel))), [first, branch(target)]);
+}
+
+function settle(deferred: Deferred, unneeded?: Set<Register>): Code {
+  return [...deferred].map(([flag, formula]) => (unneeded?.has(flag) ? [] : setLocal(flag.local, formula)));
+}
+
+function burn(cycles: number, instructions: number): Code {
+  const change = instructions * 0x1_0000_0000 - cycles;
+  return change === 0 ? [] : setLocal(Local.Fuel, i64.add(getLocal(Local.Fuel), i64.constant(change)));
+}

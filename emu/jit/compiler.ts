@@ -1,0 +1,123 @@
+import { Builder, Report } from './builder.ts';
+import { discover } from './discover.ts';
+import type { FrontEnd, Helper } from './front-end.ts';
+import { layOut } from './layout.ts';
+import { instantiate } from './module.ts';
+import { Profile } from './profile.ts';
+import { Region, Regions } from './regions.ts';
+
+const REGION_SIZE = 600;
+const MOST_INTERPRETED = 4096;
+
+/** Runs a processor through compiled regions where there are any, and through its interpreter between them. */
+export class Compiler {
+  /** How many instructions have run as compiled code. */
+  compiledInstructions = 0;
+  private readonly regions: Regions;
+  private readonly profile: Profile;
+  private readonly report: Int32Array;
+  /** Locations whose instruction is known not to compile. It is interpreted alone, since the next may be an entry. */
+  private readonly interpreted = new Set<number>();
+  private lastRegion: Region | undefined;
+  /** What helpers have added to the slice during the current region. */
+  private sliceChange = 0;
+  private isRefused: boolean;
+
+  constructor(
+    private readonly front: FrontEnd,
+    isEager: boolean,
+  ) {
+    const { memory } = front;
+    this.regions = new Regions(front);
+    this.profile = new Profile(isEager);
+    this.report = new Int32Array(memory.buffer, memory.reserve(4 * Report.Count), Report.Count);
+    this.isRefused = !memory.wasmMemory;
+  }
+
+  /** False where the host has refused WebAssembly. */
+  get isUsable(): boolean {
+    return !this.isRefused;
+  }
+
+  /** Runs until the slice is spent, or the processor is no longer calm. */
+  run(): void {
+    const { front } = this;
+    const { clock, processor } = front;
+    while (clock.remaining > 0 && front.isCalm() && !this.isRefused) {
+      const location = processor.location | 0;
+      const region = this.regions.find(location);
+      if (region) this.runRegion(region, location);
+      else if (this.interpreted.has(location)) front.interpretOne();
+      else {
+        const before = processor.instructions;
+        front.interpretBlock();
+        const hottest = this.profile.countInterpreted(location, processor.instructions - before);
+        // Taking in the region that ran last joins code that is linked only by computed jumps.
+        const added = hottest && this.compile([...hottest, ...(this.lastRegion?.entries ?? [])], REGION_SIZE);
+        if (added) this.regions.add(added);
+      }
+    }
+  }
+
+  /**
+   * Compiles the next instruction alone, and executes it. This is how single-instruction vectors reach the compiler.
+   * False if the interpreter had to take it.
+   */
+  runOne(): boolean {
+    const before = this.compiledInstructions;
+    const location = this.front.processor.location | 0;
+    const region = this.compile([location], 1);
+    if (region?.entries.includes(location)) this.runRegion(region, location);
+    else this.front.interpretOne();
+    return this.compiledInstructions > before;
+  }
+
+  /** Bytes that may be code have changed. */
+  invalidate(address: number, length: number): void {
+    this.report[Report.Disturbed] = 1;
+    this.regions.invalidate(address, length);
+  }
+
+  private runRegion(region: Region, location: number): void {
+    const { front, report } = this;
+    this.lastRegion = region;
+    this.sliceChange = report[Report.Interpret] = report[Report.Disturbed] = 0;
+    front.enter();
+    front.leave(region.run(location, front.clock.remaining));
+    const count = report[Report.Instructions];
+    front.clock.remaining = report[Report.Remaining] + this.sliceChange;
+    front.processor.instructions += count;
+    this.compiledInstructions += count;
+    this.profile.countCompiled(count);
+    if (count === 0 || report[Report.Interpret]) front.interpretOne();
+  }
+
+  private compile(seeds: number[], size: number): Region | undefined {
+    const { front, regions, interpreted } = this;
+    const builder = new Builder(this.report.byteOffset);
+    const fetch = front.fetcher(builder);
+    const spans = discover(builder, { seeds, size, fetch, isVolatile: (fetched) => regions.isVolatile(fetched) });
+    const { body, entries } = layOut(builder);
+    if (interpreted.size > MOST_INTERPRETED) interpreted.clear();
+    for (const { location, instructions } of entries) if (instructions === 0) interpreted.add(location);
+    const locations = entries.filter(({ instructions }) => instructions > 0).map(({ location }) => location);
+    if (locations.length === 0) return undefined;
+
+    const helpers = builder.helpers.map((helper) => this.withClock(helper));
+    const run = instantiate({ body, locals: builder.locals, helpers }, front.memory.wasmMemory!);
+    this.isRefused = !run;
+    return run && new Region(run, locations, spans, front.memory.bytes);
+  }
+
+  private withClock(helper: Helper): Helper {
+    const { front, report } = this;
+    const { clock } = front;
+    return (a, b, c, remaining) => {
+      clock.remaining = remaining;
+      const result = helper(a, b, c, remaining);
+      this.sliceChange += clock.remaining - remaining;
+      if (clock.remaining !== remaining || !front.isCalm()) report[Report.Disturbed] = 1;
+      return result;
+    };
+  }
+}

@@ -1,0 +1,106 @@
+import { MARK_CODE } from '../core/memory.ts';
+import type { Span } from './discover.ts';
+import type { Fetched, FrontEnd } from './front-end.ts';
+import type { Compiled } from './module.ts';
+
+/** Past this, the oldest is dropped. */
+const MOST_REGIONS = 200;
+/** A region that is overwritten sooner than this many instructions after it came into use did not pay for itself. */
+const WORTHWHILE_LIFE = 1000;
+const MOST_STRIKES = 8;
+const LONGEST_PATCH = 4;
+
+/** One compiled function. */
+export class Region {
+  /** The guest's code when it was compiled, for each span. */
+  readonly bytes: Uint8Array[];
+  isLive = false;
+  /** The instruction count when it last came back into use. Its first life counts as too short. */
+  revivedAt = Infinity;
+
+  constructor(
+    readonly run: Compiled,
+    readonly entries: readonly number[],
+    readonly spans: readonly Span[],
+    memory: Uint8Array,
+  ) {
+    this.bytes = spans.map(({ start, end }) => memory.slice(start, end));
+  }
+}
+
+/**
+ * The code cache. A region whose code is overwritten is kept, and comes back once its bytes do: after a rewind, or in
+ * a program that flips an opcode to and fro. A byte that keeps spoiling regions is left to the interpreter.
+ */
+export class Regions {
+  /** The newest first. */
+  private all: Region[] = [];
+  private readonly byEntry = new Map<number, Region[]>();
+  private readonly strikes = new Map<number, number>();
+
+  constructor(private readonly front: FrontEnd) {}
+
+  find(location: number): Region | undefined {
+    const candidates = this.byEntry.get(location);
+    if (candidates === undefined) return undefined;
+    for (const region of candidates) if (region.isLive) return region;
+    const region = candidates.find((candidate) => this.matchesMemory(candidate));
+    if (region) this.bringToLife(region).revivedAt = this.front.processor.instructions;
+    return region;
+  }
+
+  add(region: Region): void {
+    const isReplaced = (old: Region): boolean => old.isLive && old.entries.every((at) => region.entries.includes(at));
+    this.all = [this.bringToLife(region), ...this.all.filter((old) => !isReplaced(old))].slice(0, MOST_REGIONS);
+    this.index();
+  }
+
+  /** Bytes that may be code have changed. */
+  invalidate(address: number, length: number): void {
+    for (const region of this.all) {
+      if (!region.isLive || !region.spans.some(({ start, end }) => start < address + length && address < end)) continue;
+      region.isLive = false;
+      if (length > LONGEST_PATCH || this.front.processor.instructions - region.revivedAt >= WORTHWHILE_LIFE) continue;
+      this.strikes.set(address, (this.strikes.get(address) ?? 0) + 1);
+      if (this.strikes.get(address)! < MOST_STRIKES) continue;
+      this.all = this.all.filter((other) => other !== region);
+      this.index();
+    }
+  }
+
+  isVolatile({ address, length }: Fetched): boolean {
+    for (let byte = address; byte < address + length; byte++) {
+      if ((this.strikes.get(byte) ?? 0) >= MOST_STRIKES) return true;
+    }
+    return false;
+  }
+
+  private matchesMemory({ spans, bytes }: Region): boolean {
+    const { front } = this;
+    const memory = front.memory.bytes;
+    for (let index = 0; index < spans.length; index++) {
+      const { start, end } = spans[index];
+      for (let at = start; at < end; at++) if (memory[at] !== bytes[index][at - start]) return false;
+      if (!front.isExecutable(start) || !front.isExecutable(end - 1)) return false;
+    }
+    return true;
+  }
+
+  private bringToLife(region: Region): Region {
+    const { marks, granuleShift } = this.front.memory;
+    for (const { start, end } of region.spans) {
+      for (let granule = start >> granuleShift; granule <= (end - 1) >> granuleShift; granule++) {
+        marks[granule] |= MARK_CODE;
+      }
+    }
+    region.isLive = true;
+    return region;
+  }
+
+  private index(): void {
+    this.byEntry.clear();
+    for (const region of this.all) {
+      for (const entry of region.entries) this.byEntry.set(entry, [...(this.byEntry.get(entry) ?? []), region]);
+    }
+  }
+}

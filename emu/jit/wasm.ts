@@ -1,0 +1,177 @@
+// WebAssembly instructions, built as expressions.
+
+/** Bytes, nested as they were built. A function stands for code that depends on the labels around it. */
+export type Code = readonly Part[];
+export type Part = number | Code | Nest | ((labels: readonly unknown[]) => Code);
+
+/** A 32-bit constant, or code that leaves one value on the stack. */
+export type Value = number | Code;
+
+/** A `block`, `loop` or `if`, which a branch can name by its label. */
+export interface Nest {
+  readonly opcode: number;
+  readonly label: unknown;
+  readonly body: Code;
+}
+
+export const enum Type {
+  I32 = 0x7f,
+  I64 = 0x7e,
+  F64 = 0x7c,
+}
+
+export function unsignedLeb(value: number): number[] {
+  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsignedLeb(value >>> 7)];
+}
+
+/** Takes any safe integer. */
+function signedLeb(value: number): number[] {
+  if (value >= -0x40 && value < 0x40) return [value & 0x7f];
+  return [(value & 0x7f) | 0x80, ...signedLeb(Math.floor(value / 0x80))];
+}
+
+export const code = (value: Value): Code => (typeof value === 'number' ? [0x41, signedLeb(value | 0)] : value);
+
+const unary =
+  (opcode: number) =>
+  (a: Value): Code => [code(a), opcode];
+
+/** Constants are worked out at once, and so is an operation with its `identity` on the right. */
+function binary(opcode: number, fold?: (a: number, b: number) => number | boolean, identity?: number) {
+  return (a: Value, b: Value): Value => {
+    if (typeof b === 'number' && (b | 0) === identity) return a;
+    if (fold && typeof a === 'number' && typeof b === 'number') return Number(fold(a | 0, b | 0)) | 0;
+    return [code(a), code(b), opcode];
+  };
+}
+
+export const add = binary(0x6a, (a, b) => a + b, 0);
+export const sub = binary(0x6b, (a, b) => a - b, 0);
+export const mul = binary(0x6c);
+export const and = binary(0x71, (a, b) => a & b, -1);
+export const or = binary(0x72, (a, b) => a | b, 0);
+export const xor = binary(0x73, (a, b) => a ^ b, 0);
+export const shl = binary(0x74, (a, b) => a << b, 0);
+export const sar = binary(0x75, (a, b) => a >> b, 0);
+export const shr = binary(0x76, (a, b) => a >>> b, 0);
+export const rotl = binary(0x77);
+export const rotr = binary(0x78);
+export const eq = binary(0x46, (a, b) => a === b);
+export const ne = binary(0x47, (a, b) => a !== b);
+export const less = binary(0x48, (a, b) => a < b);
+export const below = binary(0x49, (a, b) => a >>> 0 < b >>> 0);
+export const clz = unary(0x67);
+export const isZero = (a: Value): Value => (typeof a === 'number' ? Number(a === 0) : [a, 0x45]);
+export const not = (a: Value): Value => xor(a, -1);
+export const bit = (a: Value, index: Value): Value => and(shr(a, index), 1);
+export const divide = (a: Value, b: Value, signed: boolean): Code => [code(a), code(b), signed ? 0x6d : 0x6e];
+
+/** The low 1, 2 or 4 bytes, extended with zeros or with their sign. */
+export const unsigned = (a: Value, size: number): Value => and(a, -1 >>> (32 - 8 * size));
+export function signed(a: Value, size: number): Value {
+  if (typeof a === 'number') return (a << (32 - 8 * size)) >> (32 - 8 * size);
+  return size === 4 ? a : [a, size === 1 ? 0xc0 : 0xc1];
+}
+
+/** Both values are worked out, so there is no branch to mispredict. */
+export function select(condition: Value, ifTrue: Value, ifFalse: Value): Value {
+  if (typeof condition === 'number') return condition ? ifTrue : ifFalse;
+  return [code(ifTrue), code(ifFalse), condition, 0x1b];
+}
+
+export const i64 = {
+  constant: (value: number): Code => [0x42, signedLeb(value)],
+  widen: (a: Value, isSigned: boolean): Code => [code(a), isSigned ? 0xac : 0xad],
+  join: (high: Value, low: Value): Code => [
+    i64.widen(high, false),
+    i64.constant(32),
+    0x86,
+    i64.widen(low, false),
+    0x84,
+  ],
+  low: unary(0xa7),
+  high: (a: Code): Code => [a, i64.constant(32), 0x88, 0xa7],
+  add: (a: Code, b: Code): Code => [a, b, 0x7c],
+  sub: (a: Code, b: Code): Code => [a, b, 0x7d],
+  mul: (a: Code, b: Code): Code => [a, b, 0x7e],
+  divide: (a: Code, b: Code, isSigned: boolean): Code => [a, b, isSigned ? 0x7f : 0x80],
+  ne: (a: Code, b: Code): Code => [a, b, 0x52],
+};
+
+const floatBinary =
+  (opcode: number) =>
+  (a: Code, b: Code): Code => [a, b, opcode];
+
+export const f64 = {
+  constant: (value: number): Code => [0x44, [...new Uint8Array(Float64Array.of(value).buffer)]],
+  eq: floatBinary(0x61),
+  ne: floatBinary(0x62),
+  less: floatBinary(0x63),
+  atMost: floatBinary(0x65),
+  add: floatBinary(0xa0),
+  sub: floatBinary(0xa1),
+  mul: floatBinary(0xa2),
+  divide: floatBinary(0xa3),
+  abs: unary(0x99),
+  negate: unary(0x9a),
+  ceil: unary(0x9b),
+  floor: unary(0x9c),
+  trunc: unary(0x9d),
+  nearest: unary(0x9e),
+  sqrt: unary(0x9f),
+  fromInteger: unary(0xb7),
+  /** Saturates, so that it never traps. */
+  toInteger: (a: Code): Code => [a, 0xfc, 0x02],
+  fromSingleBits: (a: Value): Code => [code(a), 0xbe, 0xbb],
+  toSingleBits: (a: Code): Code => [a, 0xb6, 0xbc],
+};
+
+const LOADS: Record<number, number> = { 1: 0x2d, 2: 0x2f, 4: 0x28, 8: 0x2b };
+const STORES: Record<number, number> = { 1: 0x3a, 2: 0x3b, 4: 0x36, 8: 0x39 };
+
+/** 1, 2 or 4 bytes, extended with zeros; or 8, as a double. */
+export function load(size: number, address: Value, offset = 0): Code {
+  return [code(address), LOADS[size], 0, unsignedLeb(offset)];
+}
+
+export function store(size: number, address: Value, offset: number, value: Value): Code {
+  return [code(address), code(value), STORES[size], 0, unsignedLeb(offset)];
+}
+
+/** Zero if a run of bytes is all zeros, leaving out the bits that are not in `mask`. */
+export function anyBits(address: Value, offset: number, length: number, mask = 0xff): Value {
+  const size = length >= 4 ? 4 : length >= 2 ? 2 : 1;
+  const bits = and(load(size, address, offset), mask === 0xff ? -1 : mask * 0x01010101);
+  return length > size ? or(bits, anyBits(address, offset + size, length - size, mask)) : bits;
+}
+
+export const getLocal = (local: number): Code => [0x20, unsignedLeb(local)];
+export const setLocal = (local: number, value: Value): Code => [code(value), 0x21, unsignedLeb(local)];
+export const call = (index: number, ...values: Value[]): Code => [values.map(code), 0x10, unsignedLeb(index)];
+
+/** A branch to a block leaves it, and a branch to a loop starts it again. */
+export const block = (label: unknown, body: Code): Code => [{ opcode: 0x02, label, body }];
+export const loop = (label: unknown, body: Code): Code => [{ opcode: 0x03, label, body }];
+
+export function branch(label: unknown): Code {
+  return [0x0c, (labels) => unsignedLeb(labels.length - 1 - labels.lastIndexOf(label))];
+}
+
+export function ifThen(condition: Value, body: Code, otherwise: Code = []): Code {
+  return [code(condition), { opcode: 0x04, label: null, body: otherwise.length > 0 ? [body, 0x05, otherwise] : body }];
+}
+
+export function flatten(parts: Code, bytes: number[] = [], labels: unknown[] = []): number[] {
+  for (const part of parts) {
+    if (typeof part === 'number') bytes.push(part);
+    else if (typeof part === 'function') flatten(part(labels), bytes, labels);
+    else if ('opcode' in part) {
+      const NO_RESULT = 0x40;
+      bytes.push(part.opcode, NO_RESULT);
+      labels.push(part.label);
+      flatten(part.body, bytes, labels).push(0x0b);
+      labels.pop();
+    } else flatten(part, bytes, labels);
+  }
+  return bytes;
+}
