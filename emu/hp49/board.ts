@@ -1,4 +1,5 @@
 import { hex } from '../core/hex.ts';
+import type { MachineOptions } from '../core/machine.ts';
 import { GuestMemory } from '../core/memory.ts';
 import type { Stateful, StateFields } from '../core/state.ts';
 import {
@@ -47,12 +48,11 @@ export class Board implements SaturnBus, Stateful {
 
   constructor(
     private readonly chassis: BoardChassis,
-    seed: number,
-    rom: Uint8Array | undefined,
+    { seed, rom, engine }: Pick<MachineOptions, 'seed' | 'rom' | 'engine'>,
   ) {
     this.memory = new GuestMemory(ADDRESS_COUNT + (rom ? FLASH_SIZE : 0), GRANULE_SHIFT);
     this.flash = rom && new Flash(this.memory, ADDRESS_COUNT, rom);
-    this.cpu = new Saturn(chassis.clock, this);
+    this.cpu = new Saturn(chassis.clock, this, engine);
     this.io = new IoPage(chassis, this.cpu, seed);
     this.remap();
   }

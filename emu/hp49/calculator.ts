@@ -29,10 +29,11 @@ export class Calculator implements Machine {
   private readonly board: Board;
   private readonly system: Kernel | HomeMirror;
 
-  constructor(chassis: Chassis, { rom, seed, program }: MachineOptions) {
+  constructor(chassis: Chassis, options: MachineOptions) {
+    const { rom, seed, program } = options;
     if (rom && !isRom(rom)) throw new InputError('an HP 49G ROM is 2 MiB, or 4 MiB with one nibble in each byte');
     const object = program && runnableObject(program.bytes);
-    const board = (this.board = new Board(chassis, seed, rom));
+    const board = (this.board = new Board(chassis, options));
     const variables = new Variables(chassis.files, chassis.clock, startTime(seed));
     this.processor = board.cpu;
     this.display = board.io.lcd;

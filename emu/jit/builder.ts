@@ -1,13 +1,16 @@
 import type { Helper } from './front-end.ts';
 import {
+  add,
   branch,
   call,
+  eq,
   getLocal,
   i64,
   ifThen,
   less,
   load,
   loop,
+  select,
   setLocal,
   store,
   Type,
@@ -35,6 +38,8 @@ export const enum Report {
   Count,
 }
 
+const ONE_INSTRUCTION = 0x1_0000_0000;
+
 export const DISPATCH = Symbol('dispatch');
 export const LEAVE = Symbol('leave');
 
@@ -47,16 +52,27 @@ export class Register {
   constructor(
     readonly address: number,
     readonly local: number,
+    private readonly type: Type,
   ) {}
+
+  get loading(): Code {
+    return setLocal(this.local, this.type === Type.I64 ? i64.load(this.address) : load(this.size, this.address));
+  }
+
+  get storing(): Code {
+    const value = getLocal(this.local);
+    return this.type === Type.I64 ? i64.store(this.address, value) : store(this.size, this.address, 0, value);
+  }
 }
 
-/** Instructions that are entered only at the top, and left anywhere. */
+/** A tree of instructions, entered only at the top. */
 export class Block {
   readonly code: Part[] = [];
   readonly targets = new Set<number>();
   /** The most cycles that it can take. It is entered only with more left, so it never overshoots an event. */
   need = 0;
-  instructions = 0;
+  /** How many instructions it holds, along all its paths. */
+  size = 0;
   /** Flags that it sets before anything could see their old values. */
   readonly overwrites = new Set<Register>();
 
@@ -91,23 +107,35 @@ export class Builder {
   private readonly temporaries = new Map<Type, { locals: number[]; taken: number }>();
   /** Counted since the block began, and not yet taken from the fuel. */
   private cycles = 0;
+  private instructions = 0;
+  /** Where the calls made on this path will return. */
+  private returns: readonly number[] = [];
+  private isSkipped: Value = 0;
   private start = { location: 0, cycles: 0, instructions: 0 };
 
-  constructor(readonly reportAddress: number) {}
+  /** A jump to a known location. The block may go on there, with its flags still deferred. */
+  jump: (location: number) => void = this.jumpAfresh;
+
+  /** A region that `runsOnce` holds a single instruction, and every jump leaves it. */
+  constructor(
+    readonly reportAddress: number,
+    readonly runsOnce: boolean,
+  ) {}
 
   beginBlock(location: number): Block {
     this.blocks.set(location, (this.block = new Block(location)));
     this.code = this.block.code;
     this.deferred = new Map();
     this.used = new Set();
-    this.cycles = 0;
+    this.cycles = this.instructions = 0;
+    this.returns = [];
     this.hasEnded = false;
     for (const pool of this.temporaries.values()) pool.taken = 0;
     return this.block;
   }
 
   beginInstruction(location: number): void {
-    this.start = { location, cycles: this.cycles, instructions: this.block.instructions++ };
+    this.start = { location, cycles: this.cycles, instructions: this.instructions++ };
   }
 
   emit(...code: Code[]): void {
@@ -115,8 +143,8 @@ export class Builder {
   }
 
   /** The register that is stored at an address of the memory's buffer. */
-  register(address: number): Register {
-    if (!this.registers.has(address)) this.registers.set(address, new Register(address, this.newLocal(Type.I32)));
+  register(address: number, type = Type.I32): Register {
+    if (!this.registers.has(address)) this.registers.set(address, new Register(address, this.newLocal(type), type));
     return this.registers.get(address)!;
   }
 
@@ -127,11 +155,13 @@ export class Builder {
 
   set(register: Register, value: Value): void {
     register.isWritten = true;
-    this.emit(setLocal(register.local, value));
+    this.emit(setLocal(register.local, select(this.isSkipped, getLocal(register.local), value)));
   }
 
   /** Sets a flag. The formula may use only constants and held values. A flag is never given to `set`. */
   defer(register: Register, formula: Value): void {
+    if (this.isSkipped !== 0)
+      formula = select(this.isSkipped, this.deferred.get(register) ?? this.hold(this.get(register)), formula);
     if (this.used?.has(register) === false) this.block.overwrites.add(register);
     register.isWritten = true;
     this.deferred.set(register, formula);
@@ -168,7 +198,8 @@ export class Builder {
     this.end(this.bailing());
   }
 
-  jump(location: number): void {
+  /** A jump to the top of a block, after a look at the clock. */
+  jumpAfresh(location: number): void {
     this.block.targets.add(location);
     this.wanted.add(location);
     const deferred = new Map(this.deferred);
@@ -178,13 +209,28 @@ export class Builder {
       if (!target || !labels.includes(target)) return [otherwise, branch(target ? DISPATCH : LEAVE)];
       return [enterIfAffordable(target, settle(deferred, target.overwrites)), otherwise, branch(LEAVE)];
     };
-    this.end([burn(this.cycles, this.block.instructions), go]);
+    this.end([burn(this.cycles, this.instructions), go]);
   }
 
   /** A jump to a location that may be known only at run time. */
   jumpTo(location: Value): void {
     if (typeof location === 'number') return this.jump(location);
     this.end([this.leaving(location), branch(DISPATCH)]);
+  }
+
+  /** A call, whose return comes back to `location`. */
+  expectReturn(location: number): void {
+    this.expectArrival(location);
+    this.returns = [...this.returns, location];
+  }
+
+  /** A jump to a held location that is probably where the last call on this path returns to. */
+  returnTo(location: Value): void {
+    const expected = this.returns.at(-1);
+    this.returns = this.returns.slice(0, -1);
+    if (expected !== undefined && typeof location !== 'number')
+      this.when(eq(location, expected), () => this.jump(expected));
+    this.jumpTo(location);
   }
 
   /** Something will come back to a location: a return, or the interpreter. */
@@ -195,7 +241,7 @@ export class Builder {
 
   /** Adds the code of `write` under a condition. */
   when(condition: Value, write: () => void): void {
-    const [code, deferred, cycles] = [this.code, this.deferred, this.cycles];
+    const { code, deferred, cycles, instructions, returns } = this;
     const [inside, otherwise]: Part[][] = [[], []];
     [this.code, this.deferred, this.used] = [inside, new Map(deferred), undefined];
     write();
@@ -210,23 +256,39 @@ export class Builder {
       }
       inside.push(burn(this.cycles - cycles, 0));
     }
-    [this.code, this.deferred, this.cycles, this.hasEnded] = [code, deferred, cycles, false];
+    Object.assign(this, { code, deferred, cycles, instructions, returns, hasEnded: false });
     this.emit(ifThen(condition, inside, otherwise));
   }
 
-  /** Runs the code of `write` for as long as a condition holds, or until the value that it returns is zero. */
-  repeatWhile(condition: Value, write: () => Value): void {
-    this.emit(settle(this.deferred));
-    this.deferred.clear();
-    const [outside, cycles] = [this.code, this.cycles];
+  /**
+   * A loop that counts from 0 to `end`, and ends early after a pass that returns zero. It may not touch the flags.
+   * Gives the count reached.
+   */
+  forEach(end: Value, step: number, write: (at: Value) => Value | void): Value {
+    const counter = this.newLocal(Type.I32);
+    const at = getLocal(counter);
+    const outside = this.code;
     const body = (this.code = []);
-    this.when(condition, () => {
-      const again = write();
-      this.emit(settle(this.deferred), burn(this.cycles - cycles, 0), ifThen(again, branch(body)));
-      this.hasEnded = true;
-    });
+    const goesOn = write(at) ?? 1;
+    this.emit(setLocal(counter, add(at, step)), ifThen(goesOn, ifThen(less(at, end), branch(body))));
     this.code = outside;
-    this.emit(loop(body, body));
+    this.emit(setLocal(counter, 0), ifThen(end, loop(body, body)));
+    return at;
+  }
+
+  /**
+   * Adds one more instruction, which is skipped under a held condition, with no branch to mispredict.
+   * It may change only registers and flags. Skipping it costs `skipCycles`.
+   */
+  unless(isSkipped: Value, skipCycles: number, write: () => void): void {
+    const { cycles } = this;
+    this.isSkipped = isSkipped;
+    write();
+    this.isSkipped = 0;
+    const [skipped, executed] = [-skipCycles, ONE_INSTRUCTION - (this.cycles - cycles)].map(i64.constant);
+    this.emit(setLocal(Local.Fuel, i64.add(getLocal(Local.Fuel), select(isSkipped, skipped, executed) as Code)));
+    this.block.need += skipCycles;
+    this.cycles = cycles;
   }
 
   /** Calls out, with the clock up to date. The helper does not see registers, unless they have been stored. */
@@ -248,7 +310,7 @@ export class Builder {
     return [this.leaving(location, cycles, instructions), flag, branch(LEAVE)];
   }
 
-  private leaving(location: Value, cycles = this.cycles, instructions = this.block.instructions): Code {
+  private leaving(location: Value, cycles = this.cycles, instructions = this.instructions): Code {
     return [setLocal(Local.Location, location), settle(this.deferred), burn(cycles, instructions)];
   }
 
@@ -271,6 +333,6 @@ function settle(deferred: Deferred, unneeded?: Set<Register>): Code {
 }
 
 function burn(cycles: number, instructions: number): Code {
-  const change = instructions * 0x1_0000_0000 - cycles;
+  const change = instructions * ONE_INSTRUCTION - cycles;
   return change === 0 ? [] : setLocal(Local.Fuel, i64.add(getLocal(Local.Fuel), i64.constant(change)));
 }

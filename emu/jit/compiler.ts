@@ -1,13 +1,13 @@
 import { Builder, Report } from './builder.ts';
 import { discover } from './discover.ts';
-import type { FrontEnd, Helper } from './front-end.ts';
+import { Until, type FrontEnd, type Helper } from './front-end.ts';
 import { layOut } from './layout.ts';
 import { instantiate } from './module.ts';
 import { Profile } from './profile.ts';
 import { Region, Regions } from './regions.ts';
 
 const REGION_SIZE = 600;
-const MOST_INTERPRETED = 4096;
+const MOST_REMEMBERED = 4096;
 
 /** Runs a processor through compiled regions where there are any, and through its interpreter between them. */
 export class Compiler {
@@ -18,6 +18,7 @@ export class Compiler {
   private readonly report: Int32Array;
   /** Locations whose instruction is known not to compile. It is interpreted alone, since the next may be an entry. */
   private readonly interpreted = new Set<number>();
+  private readonly loopHeads = new Set<number>();
   private lastRegion: Region | undefined;
   /** What helpers have added to the slice during the current region. */
   private sliceChange = 0;
@@ -44,13 +45,13 @@ export class Compiler {
     const { front } = this;
     const { clock, processor } = front;
     while (clock.remaining > 0 && front.isCalm() && !this.isRefused) {
-      const location = processor.location | 0;
+      const { location } = front;
       const region = this.regions.find(location);
       if (region) this.runRegion(region, location);
-      else if (this.interpreted.has(location)) front.interpretOne();
+      else if (this.interpreted.has(location)) front.interpret(Until.Next);
       else {
         const before = processor.instructions;
-        front.interpretBlock();
+        front.interpret(Until.Jump);
         const hottest = this.profile.countInterpreted(location, processor.instructions - before);
         // Taking in the region that ran last joins code that is linked only by computed jumps.
         const added = hottest && this.compile([...hottest, ...(this.lastRegion?.entries ?? [])], REGION_SIZE);
@@ -65,10 +66,11 @@ export class Compiler {
    */
   runOne(): boolean {
     const before = this.compiledInstructions;
-    const location = this.front.processor.location | 0;
+    const { location } = this.front;
+    this.front.clock.beginSlice(Infinity);
     const region = this.compile([location], 1);
     if (region?.entries.includes(location)) this.runRegion(region, location);
-    else this.front.interpretOne();
+    else this.front.interpret(Until.Next);
     return this.compiledInstructions > before;
   }
 
@@ -89,24 +91,30 @@ export class Compiler {
     front.processor.instructions += count;
     this.compiledInstructions += count;
     this.profile.countCompiled(count);
-    if (count === 0 || report[Report.Interpret]) front.interpretOne();
+    if (count === 0 || report[Report.Interpret]) front.interpret(Until.Next);
   }
 
   private compile(seeds: number[], size: number): Region | undefined {
     const { front, regions, interpreted } = this;
-    const builder = new Builder(this.report.byteOffset);
-    const fetch = front.fetcher(builder);
-    const spans = discover(builder, { seeds, size, fetch, isVolatile: (fetched) => regions.isVolatile(fetched) });
+    const builder = new Builder(this.report.byteOffset, size === 1);
+    const { fetch, isStillMapped } = front.fetcher(builder);
+    const spans = discover(builder, {
+      seeds,
+      size,
+      fetch,
+      loopHeads: this.loopHeads,
+      isVolatile: (fetched) => regions.isVolatile(fetched),
+    });
     const { body, entries } = layOut(builder);
-    if (interpreted.size > MOST_INTERPRETED) interpreted.clear();
-    for (const { location, instructions } of entries) if (instructions === 0) interpreted.add(location);
-    const locations = entries.filter(({ instructions }) => instructions > 0).map(({ location }) => location);
+    for (const known of [interpreted, this.loopHeads]) if (known.size > MOST_REMEMBERED) known.clear();
+    for (const entry of entries) if (entry.size === 0) interpreted.add(entry.location);
+    const locations = entries.filter((entry) => entry.size > 0).map(({ location }) => location);
     if (locations.length === 0) return undefined;
 
     const helpers = builder.helpers.map((helper) => this.withClock(helper));
     const run = instantiate({ body, locals: builder.locals, helpers }, front.memory.wasmMemory!);
     this.isRefused = !run;
-    return run && new Region(run, locations, spans, front.memory.bytes);
+    return run && new Region(run, locations, spans, isStillMapped, front.memory.bytes);
   }
 
   private withClock(helper: Helper): Helper {

@@ -1,7 +1,7 @@
 import type { Builder } from './builder.ts';
 import type { Fetched } from './front-end.ts';
 
-const LONGEST_BLOCK = 48;
+const LARGEST_BLOCK = 48;
 
 /** Bytes of guest memory. */
 export interface Span {
@@ -13,6 +13,8 @@ export interface Search {
   readonly seeds: readonly number[];
   /** No block is begun past this many instructions. */
   readonly size: number;
+  /** Blocks end where these begin. It grows as loops are found. */
+  readonly loopHeads: Set<number>;
   fetch(location: number): Fetched | undefined;
   /** The guest keeps rewriting it, so it is better interpreted. */
   isVolatile(instruction: Fetched): boolean;
@@ -26,33 +28,54 @@ export function discover(builder: Builder, search: Search): Span[] {
     builder.expectArrival(seed);
     // The set grows while it is walked.
     for (const location of builder.wanted) {
-      if (size >= search.size) return spans;
+      if (size >= search.size) return joined(spans);
       if (builder.blocks.has(location) || !search.fetch(location)) continue;
       size += translateBlock(builder, search, location, spans);
     }
   }
-  return spans;
+  return joined(spans);
 }
 
 function translateBlock(builder: Builder, search: Search, start: number, spans: Span[]): number {
   const block = builder.beginBlock(start);
-  const longest = Math.min(LONGEST_BLOCK, search.size);
-  for (let location = start; !builder.hasEnded;) {
-    const instruction = search.fetch(location);
-    if (!instruction || block.instructions === longest || (location !== start && builder.wanted.has(location))) {
-      builder.jump(location);
-      break;
+  const largest = Math.min(LARGEST_BLOCK, search.size);
+  /** The locations between the top of the block and here. To meet one again is to have found a loop. */
+  const path: number[] = [];
+
+  const follow = (location: number): void => {
+    const depth = path.length;
+    while (!builder.hasEnded) {
+      const instruction = search.fetch(location);
+      const isLoop = path.includes(location) || (path.length > 0 && search.loopHeads.has(location));
+      if (!instruction || isLoop || block.size >= largest) {
+        if (isLoop) search.loopHeads.add(location);
+        builder.jumpAfresh(location);
+        break;
+      }
+      path.push(location);
+      block.size++;
+      builder.beginInstruction(location);
+      if (search.isVolatile(instruction) || !instruction.translate()) {
+        block.size--;
+        builder.bail();
+        builder.expectArrival(instruction.next);
+      } else spans.push({ start: instruction.address, end: instruction.address + instruction.length });
+      location = instruction.next;
     }
-    builder.beginInstruction(location);
-    if (search.isVolatile(instruction) || !instruction.translate()) {
-      builder.bail();
-      builder.expectArrival(instruction.next);
-      return block.instructions--;
-    }
-    const { address, length } = instruction;
-    if (spans.at(-1)?.end === address) spans.at(-1)!.end += length;
-    else spans.push({ start: address, end: address + length });
-    location = instruction.next;
+    path.length = depth;
+  };
+  builder.jump = follow;
+  follow(start);
+  return block.size || 1;
+}
+
+/** In order, with neighbours and repeats joined. */
+function joined(spans: Span[]): Span[] {
+  const result: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = result.at(-1);
+    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else result.push(span);
   }
-  return block.instructions;
+  return result;
 }

@@ -16,24 +16,36 @@ export interface Fetched {
   translate(): boolean;
 }
 
-/** What a processor gives the compiler. Locations are signed 32-bit numbers. */
+/** Reads the code of one region. */
+export interface Fetcher {
+  /** It knows only instructions that have been interpreted, so a region never strays into data. */
+  fetch(location: number): Fetched | undefined;
+  /** Whether the memory map still shows all that was fetched, at the same addresses. */
+  isStillMapped(): boolean;
+}
+
+/** How far an interpreter goes, if the slice lasts and the processor stays calm. */
+export const enum Until {
+  SliceEnd,
+  Jump,
+  Next,
+}
+
+/** What a processor gives the compiler. */
 export interface FrontEnd {
   readonly memory: GuestMemory;
   readonly clock: Clock;
-  readonly processor: { readonly location: number; instructions: number };
+  readonly processor: { instructions: number };
+  /** A signed 32-bit number: where the next instruction is, with any mode that its translation depends on. */
+  readonly location: number;
 
   /** Nothing is due but the next instruction: no interrupt, trap or sleep. */
   isCalm(): boolean;
-  interpretOne(): void;
-  /** Stops after a jump, at the end of the slice, or when no longer calm. */
-  interpretBlock(): void;
+  interpret(until: Until): void;
 
   /** Before and after compiled code: copies whatever state is not already in the memory's buffer. */
   enter(): void;
   leave(location: number): void;
 
-  /** Whether code can be fetched from an address now. */
-  isExecutable(address: number): boolean;
-  /** Starts a region. Its fetcher knows only instructions that have been interpreted, so it never strays into data. */
-  fetcher(builder: Builder): (location: number) => Fetched | undefined;
+  fetcher(builder: Builder): Fetcher;
 }

@@ -4,20 +4,22 @@
 // An innermost loop becomes a WebAssembly loop. Every other jump goes back to the dispatcher, which searches the
 // region's entries for the location.
 import { DISPATCH, enterIfAffordable, LEAVE, Local, Report, type Block, type Builder } from './builder.ts';
-import { block, branch, eq, getLocal, i64, ifThen, less, load, loop, setLocal, store, type Code } from './wasm.ts';
+import { block, branch, eq, getLocal, i64, ifThen, less, loop, setLocal, store, type Code } from './wasm.ts';
 
 /** The function's body, and the blocks at which it can be entered. */
 export function layOut(builder: Builder): { body: Code; entries: Block[] } {
+  const { runsOnce } = builder;
   const blocks = [...builder.blocks.values()].sort((a, b) => a.location - b.location);
   const backTargets = new Set(blocks.flatMap(({ location, targets }) => [...targets].filter((to) => to <= location)));
   const entries = blocks.filter(({ location }) => builder.entries.has(location) || backTargets.has(location));
+  const laidOut = runsOnce ? blocks.map(plain) : withLoops(blocks, backTargets, entries);
   const registers = [...builder.registers.values()];
   const fuel = getLocal(Local.Fuel);
   const body = [
     setLocal(Local.Fuel, i64.widen(getLocal(Local.Remaining), false)),
-    registers.map(({ local, size, address }) => setLocal(local, load(size, address))),
-    block(LEAVE, loop(DISPATCH, nest(dispatcher(entries), withLoops(blocks, backTargets, entries)))),
-    registers.map(({ local, size, address, isWritten }) => (isWritten ? store(size, address, 0, getLocal(local)) : [])),
+    registers.map((register) => register.loading),
+    block(LEAVE, (runsOnce ? block : loop)(DISPATCH, nest(dispatcher(entries), laidOut))),
+    registers.map((register) => (register.isWritten ? register.storing : [])),
     store(4, builder.reportAddress + 4 * Report.Remaining, 0, i64.low(fuel)),
     store(4, builder.reportAddress + 4 * Report.Instructions, 0, i64.high(fuel)),
     getLocal(Local.Location),

@@ -1,5 +1,5 @@
 /** Instructions that are interpreted before compiling is first thought of: a short run is quicker without. */
-const FIRST_PERIOD = 300_000;
+const FIRST_PERIOD = 100_000;
 /** And between two compilations, which bounds the time that any guest can make the compiler take. */
 const PERIOD = 50_000;
 const EAGER_STEP = 50;

@@ -8,7 +8,7 @@ const MOST_REGIONS = 200;
 /** A region that is overwritten sooner than this many instructions after it came into use did not pay for itself. */
 const WORTHWHILE_LIFE = 1000;
 const MOST_STRIKES = 8;
-const LONGEST_PATCH = 4;
+const LONGEST_PATCH = 32;
 
 /** One compiled function. */
 export class Region {
@@ -22,6 +22,7 @@ export class Region {
     readonly run: Compiled,
     readonly entries: readonly number[],
     readonly spans: readonly Span[],
+    readonly isStillMapped: () => boolean,
     memory: Uint8Array,
   ) {
     this.bytes = spans.map(({ start, end }) => memory.slice(start, end));
@@ -61,7 +62,8 @@ export class Regions {
       if (!region.isLive || !region.spans.some(({ start, end }) => start < address + length && address < end)) continue;
       region.isLive = false;
       if (length > LONGEST_PATCH || this.front.processor.instructions - region.revivedAt >= WORTHWHILE_LIFE) continue;
-      this.strikes.set(address, (this.strikes.get(address) ?? 0) + 1);
+      for (let byte = address; byte < address + length; byte++)
+        this.strikes.set(byte, (this.strikes.get(byte) ?? 0) + 1);
       if (this.strikes.get(address)! < MOST_STRIKES) continue;
       this.all = this.all.filter((other) => other !== region);
       this.index();
@@ -75,15 +77,13 @@ export class Regions {
     return false;
   }
 
-  private matchesMemory({ spans, bytes }: Region): boolean {
-    const { front } = this;
-    const memory = front.memory.bytes;
+  private matchesMemory({ spans, bytes, isStillMapped }: Region): boolean {
+    const memory = this.front.memory.bytes;
     for (let index = 0; index < spans.length; index++) {
       const { start, end } = spans[index];
       for (let at = start; at < end; at++) if (memory[at] !== bytes[index][at - start]) return false;
-      if (!front.isExecutable(start) || !front.isExecutable(end - 1)) return false;
     }
-    return true;
+    return isStillMapped();
   }
 
   private bringToLife(region: Region): Region {

@@ -24,10 +24,13 @@ export function unsignedLeb(value: number): number[] {
   return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsignedLeb(value >>> 7)];
 }
 
-/** Takes any safe integer. */
 function signedLeb(value: number): number[] {
-  if (value >= -0x40 && value < 0x40) return [value & 0x7f];
-  return [(value & 0x7f) | 0x80, ...signedLeb(Math.floor(value / 0x80))];
+  return value >= -0x40 && value < 0x40 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signedLeb(value >> 7)];
+}
+
+function longLeb(value: bigint): number[] {
+  if (value === BigInt.asIntN(32, value)) return signedLeb(Number(value));
+  return [Number(value & 0x7fn) | 0x80, ...longLeb(value >> 7n)];
 }
 
 export const code = (value: Value): Code => (typeof value === 'number' ? [0x41, signedLeb(value | 0)] : value);
@@ -79,39 +82,45 @@ export function select(condition: Value, ifTrue: Value, ifFalse: Value): Value {
   return [code(ifTrue), code(ifFalse), condition, 0x1b];
 }
 
-export const i64 = {
-  constant: (value: number): Code => [0x42, signedLeb(value)],
-  widen: (a: Value, isSigned: boolean): Code => [code(a), isSigned ? 0xac : 0xad],
-  join: (high: Value, low: Value): Code => [
-    i64.widen(high, false),
-    i64.constant(32),
-    0x86,
-    i64.widen(low, false),
-    0x84,
-  ],
-  low: unary(0xa7),
-  high: (a: Code): Code => [a, i64.constant(32), 0x88, 0xa7],
-  add: (a: Code, b: Code): Code => [a, b, 0x7c],
-  sub: (a: Code, b: Code): Code => [a, b, 0x7d],
-  mul: (a: Code, b: Code): Code => [a, b, 0x7e],
-  divide: (a: Code, b: Code, isSigned: boolean): Code => [a, b, isSigned ? 0x7f : 0x80],
-  ne: (a: Code, b: Code): Code => [a, b, 0x52],
-};
-
-const floatBinary =
+const wideBinary =
   (opcode: number) =>
   (a: Code, b: Code): Code => [a, b, opcode];
+const wideShift =
+  (opcode: number) =>
+  (a: Code, bits: number): Code => [a, 0x42, signedLeb(bits), opcode];
+
+export const i64 = {
+  constant: (value: number | bigint): Code => [0x42, longLeb(BigInt.asIntN(64, BigInt(value)))],
+  load: (address: number): Code => [code(address), 0x29, 0, 0],
+  store: (address: number, value: Code): Code => [code(address), value, 0x37, 0, 0],
+  widen: (a: Value, isSigned: boolean): Code => [code(a), isSigned ? 0xac : 0xad],
+  join: (high: Value, low: Value): Code => i64.or(i64.shl(i64.widen(high, false), 32), i64.widen(low, false)),
+  low: unary(0xa7),
+  high: (a: Code): Code => i64.low(i64.shr(a, 32)),
+  isZero: unary(0x50),
+  ne: wideBinary(0x52),
+  below: wideBinary(0x54),
+  add: wideBinary(0x7c),
+  sub: wideBinary(0x7d),
+  mul: wideBinary(0x7e),
+  divide: (a: Code, b: Code, isSigned: boolean): Code => [a, b, isSigned ? 0x7f : 0x80],
+  and: wideBinary(0x83),
+  or: wideBinary(0x84),
+  shl: wideShift(0x86),
+  shr: wideShift(0x88),
+  rotl: wideShift(0x89),
+};
 
 export const f64 = {
   constant: (value: number): Code => [0x44, [...new Uint8Array(Float64Array.of(value).buffer)]],
-  eq: floatBinary(0x61),
-  ne: floatBinary(0x62),
-  less: floatBinary(0x63),
-  atMost: floatBinary(0x65),
-  add: floatBinary(0xa0),
-  sub: floatBinary(0xa1),
-  mul: floatBinary(0xa2),
-  divide: floatBinary(0xa3),
+  eq: wideBinary(0x61),
+  ne: wideBinary(0x62),
+  less: wideBinary(0x63),
+  atMost: wideBinary(0x65),
+  add: wideBinary(0xa0),
+  sub: wideBinary(0xa1),
+  mul: wideBinary(0xa2),
+  divide: wideBinary(0xa3),
   abs: unary(0x99),
   negate: unary(0x9a),
   ceil: unary(0x9b),
@@ -137,6 +146,14 @@ export function load(size: number, address: Value, offset = 0): Code {
 export function store(size: number, address: Value, offset: number, value: Value): Code {
   return [code(address), code(value), STORES[size], 0, unsignedLeb(offset)];
 }
+
+export const copyBytes = (to: Value, from: Value, length: Value): Code => [
+  [to, from, length].map(code),
+  0xfc,
+  0x0a,
+  0,
+  0,
+];
 
 /** Zero if a run of bytes is all zeros, leaving out the bits that are not in `mask`. */
 export function anyBits(address: Value, offset: number, length: number, mask = 0xff): Value {

@@ -2,7 +2,7 @@ import { viewOf } from '../formats/bytes.ts';
 import { encodeText } from '../formats/text.ts';
 import { formatCall, toCall } from './entry.ts';
 import type { Listing } from './listings.ts';
-import { hasChanged, type Step } from './tracer.ts';
+import type { Step } from './tracer.ts';
 import { LONGEST_SHOWN, type Writes } from './writes.ts';
 
 const BUFFER_BYTES = 1 << 18;
@@ -26,7 +26,7 @@ export class TextWriter {
   private readonly view = viewOf(this.bytes);
   private readonly quads = (decimalQuads ??= makeQuads());
   private length = 0;
-  private registerNames: Uint8Array[] | undefined;
+  private registerTables: RegisterTables | undefined;
 
   /** `write` must use up each chunk before it returns. */
   constructor(private readonly write: (chunk: Uint8Array) => void) {}
@@ -75,18 +75,16 @@ export class TextWriter {
   }
 
   private registers(step: Step): void {
-    const { slots, after } = step;
-    const { bytes } = this;
-    const names = (this.registerNames ??= slots.map((slot) => encodeText(` ${slot.name}=`)));
-    for (let index = 0; index < slots.length; index++) {
-      const slot = slots[index];
-      if (!hasChanged(step, slot)) continue;
-      const name = names[index];
-      for (let at = 0; at < name.length; at++) bytes[this.length + at] = name[at];
-      this.length += name.length;
-      for (let word = slot.wordCount - 1; word >= 0; word--) {
-        this.hex(after[slot.firstWord + word] | 0, Math.min(8, slot.digits - 8 * word));
-      }
+    const { slots, before, after } = step;
+    const { names, slotOfWord } = (this.registerTables ??= makeRegisterTables(slots));
+    for (let changed = 0; changed < after.length; changed++) {
+      if (before[changed] === after[changed]) continue;
+      const index = slotOfWord[changed];
+      const { name, firstWord, wordCount, digits } = slots[index];
+      this.view.setFloat64(this.length, names[index], true);
+      this.length += name.length + 2;
+      for (let word = wordCount - 1; word >= 0; word--) this.hex(after[firstWord + word] | 0, Math.min(8, digits - 8 * word));
+      changed = firstWord + wordCount - 1;
     }
   }
 
@@ -125,6 +123,19 @@ export class TextWriter {
 
 function encodeListing({ label, bytes, text }: Listing): DataView {
   return viewOf(encodeText(` ${label} ${(bytes || '-').padEnd(BYTES_WIDTH)} ${text.padEnd(TEXT_WIDTH)} |`));
+}
+
+interface RegisterTables {
+  /** Each ` NAME=`, as eight bytes. */
+  readonly names: Float64Array;
+  readonly slotOfWord: Uint8Array;
+}
+
+function makeRegisterTables(slots: Step['slots']): RegisterTables {
+  return {
+    names: Float64Array.from(slots, ({ name }) => viewOf(encodeText(` ${name}=`.padEnd(8))).getFloat64(0, true)),
+    slotOfWord: Uint8Array.from(slots.flatMap(({ wordCount }, index) => Array<number>(wordCount).fill(index))),
+  };
 }
 
 function makeQuads(): Uint32Array {

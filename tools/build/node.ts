@@ -20,7 +20,11 @@ export async function buildForNode(): Promise<Metafile> {
     mainFields: ['module', 'main'],
     external: ['vitest'],
     // fflate's Node build loads worker threads that are never used.
-    alias: { fflate: 'fflate/browser' },
+    alias: { fflate: 'fflate/browser', 'string-width': './tools/build/ascii-width.ts' },
+    // Less to parse at each start. Names are kept, for stack traces.
+    minifyWhitespace: true,
+    lineLimit: 400,
+    legalComments: 'none',
     // Constants become literals, which the interpreters' switches need in order to become jump tables.
     minifySyntax: true,
     // pngjs is CommonJS, and requires Node's own modules.

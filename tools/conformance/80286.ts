@@ -55,7 +55,6 @@ export function createSuite(folder: string, engine: Engine): Suite<X86Case> {
       // The instruction, and then the HLT that it arrives at.
       if (cpu.compiler && !(cpu.flags & Flag.Trap)) {
         cpu.code.at(cpu.addressOf(cpu.location));
-        cpu.clock.beginSlice(Infinity);
         if (cpu.compiler.runOne()) compiled++;
       } else cpu.step();
       if (!cpu.halted) cpu.step();

@@ -8,8 +8,6 @@ import { FIQ, IRQ, PC, SVC, USR } from '../../emu/cpu/arm2/registers.ts';
 import type { Case, Suite } from './suite.ts';
 
 const MEMORY_SIZE = 0x110000;
-/** In cycles. A branch to itself runs for the whole slice. */
-const LONGEST_INSTRUCTION = 64;
 const BANKS = { usr: USR, fiq: FIQ, irq: IRQ, svc: SVC };
 
 interface Snapshot {
@@ -36,7 +34,6 @@ export function createSuite(_folder: string, engine: Engine): Suite<Arm2Case> {
       load(cpu, vector.initial);
       if (cpu.compiler) {
         cpu.decodeAt(cpu.pc);
-        cpu.clock.beginSlice(cpu.clock.now + LONGEST_INSTRUCTION);
         if (cpu.compiler.runOne()) compiled++;
       } else cpu.step();
       return compare(cpu, vector);

@@ -1,6 +1,7 @@
 import { Clock } from '../../emu/core/clock.ts';
 import { hex } from '../../emu/core/hex.ts';
 import { GuestMemory } from '../../emu/core/memory.ts';
+import type { Engine } from '../../emu/core/processor.ts';
 import { ADDRESS_COUNT, GRANULE_SHIFT, type SaturnBus } from '../../emu/cpu/saturn/bus.ts';
 import { WIDE_REGISTER_NAMES } from '../../emu/cpu/saturn/registers.ts';
 import { Saturn, SATURN_CLOCK_HZ } from '../../emu/cpu/saturn/saturn.ts';
@@ -19,22 +20,26 @@ interface SaturnCase extends Case {
 const WIDE_NAMES = WIDE_REGISTER_NAMES.map((name) => name.toLowerCase() as WideName);
 
 /** A processor with RAM at every address, and nothing else but what `devices` adds. */
-export function bareSaturn(devices: Partial<SaturnBus> = {}): Saturn {
-  const cpu = new Saturn(new Clock(SATURN_CLOCK_HZ), {
-    memory: new GuestMemory(ADDRESS_COUNT, GRANULE_SHIFT),
-    read: () => 0,
-    write: () => {},
-    peek: () => 0,
-    input: () => 0,
-    output: () => {},
-    identify: () => 0,
-    serviceRequest: () => 0,
-    command: () => {},
-    serviceName: () => undefined,
-    serve: () => {},
-    undefinedInstruction: () => {},
-    ...devices,
-  });
+export function bareSaturn(devices: Partial<SaturnBus> = {}, engine: Engine = 'interpreter'): Saturn {
+  const cpu = new Saturn(
+    new Clock(SATURN_CLOCK_HZ),
+    {
+      memory: new GuestMemory(ADDRESS_COUNT, GRANULE_SHIFT),
+      read: () => 0,
+      write: () => {},
+      peek: () => 0,
+      input: () => 0,
+      output: () => {},
+      identify: () => 0,
+      serviceRequest: () => 0,
+      command: () => {},
+      serviceName: () => undefined,
+      serve: () => {},
+      undefinedInstruction: () => {},
+      ...devices,
+    },
+    engine,
+  );
   cpu.map(0, ADDRESS_COUNT, 0, true);
   return cpu;
 }
@@ -58,12 +63,19 @@ export function registersOf({ registers }: Saturn): VectorRegisters {
   return { ...Object.fromEntries(wide), pc, d0, d1, p, st, hst, ...flags, rstk: [...registers.returnStack] };
 }
 
-export function createSuite(): Suite<SaturnCase> {
-  const cpu = bareSaturn();
+export function createSuite(_folder: string, engine: Engine): Suite<SaturnCase> {
+  const cpu = bareSaturn({}, engine);
+  let compiled = 0;
   return {
+    get compiled() {
+      return compiled;
+    },
     check({ initial, final }) {
       load(cpu, initial);
-      cpu.step();
+      if (cpu.compiler) {
+        cpu.cache.fill(initial.pc);
+        if (cpu.compiler.runOne()) compiled++;
+      } else cpu.step();
       const ram = final.ram.map(([address, nibbles]) => [address, readNibbles(cpu, address, nibbles.length)]);
       const differences = Object.entries({ ...registersOf(cpu), ram })
         .map(([name, value]) => [name, String(value), String(final[name as keyof VectorState])])

@@ -1,6 +1,6 @@
 import { MARK_CODE } from '../../core/memory.ts';
 import { ADDRESS_COUNT, ADDRESS_MASK, GRANULE_SHIFT, PAGE_SHIFT, PAGE_SIZE, UNMAPPED, type SaturnBus } from './bus.ts';
-import { decode, widthOf } from './decode.ts';
+import { cyclesOf, decode } from './decode.ts';
 import { Field } from './fields.ts';
 import { LONGEST_INSTRUCTION } from './instruction-set.ts';
 import type { MemoryPort } from './memory-port.ts';
@@ -32,6 +32,8 @@ const GRANULE_SIZE = 1 << GRANULE_SHIFT;
 export class CodeCache {
   /** Large, but the host only finds room for the parts that are used. */
   readonly slots = new Int32Array(SPARE_SLOT + Slot.Size);
+  /** Told when memory that may hold code has changed or gone out of view, for whoever else keeps code. */
+  onChange: ((offset: number, length: number) => void) | undefined;
   /** The pages that any decoded instruction has a nibble in. */
   private readonly pages = new Set<number>();
 
@@ -55,7 +57,7 @@ export class CodeCache {
       return slot;
     }
     const { form, field, length } = instruction;
-    const cycles = form.cycles + (form.perNibble ? widthOf(instruction) : 0);
+    const cycles = cyclesOf(instruction, 0);
     const plusP = form.perNibble && field === Field.WP ? Flow.PlusP : 0;
     slots[slot + Slot.Action] = form.op | ((form.x ?? 0) << 8) | ((form.y ?? 0) << 16) | (field << 24);
     slots[slot + Slot.Flow] = ((address + length) & ADDRESS_MASK) | (cycles << Flow.CyclesShift) | plusP;
@@ -64,12 +66,27 @@ export class CodeCache {
     return slot;
   }
 
+  /** Whether an instruction in plain memory has been decoded at an address. */
+  holdsCode(address: number): boolean {
+    return (this.slots[address * Slot.Size + Slot.Action] & 0xff) > Op.Service;
+  }
+
+  /** Whether a page shows memory from `base`. If so, `onChange` will be told when it no longer does. */
+  watchMapping(page: number, base: number): boolean {
+    this.pages.add(page);
+    return this.port.readPages[page] === base;
+  }
+
+  /** Call it before the page's mapping changes. */
   forgetPage(page: number): void {
-    if (this.pages.delete(page)) this.forget(page << PAGE_SHIFT, (page + 1) << PAGE_SHIFT);
+    if (!this.pages.delete(page)) return;
+    this.forget(page << PAGE_SHIFT, (page + 1) << PAGE_SHIFT);
+    this.onChange?.(this.port.readPages[page], PAGE_SIZE);
   }
 
   forgetAll(): void {
     for (const page of this.pages) this.forgetPage(page);
+    this.onChange?.(0, this.bus.memory.size);
   }
 
   /** Asks to hear of writes to some addresses. False if any of them is not plain memory. */
@@ -90,6 +107,7 @@ export class CodeCache {
     const start = offset & -GRANULE_SIZE;
     const end = (offset + length + GRANULE_SIZE - 1) & -GRANULE_SIZE;
     for (let at = start; at < end; at += GRANULE_SIZE) this.bus.memory.marks[at >> GRANULE_SHIFT] &= ~MARK_CODE;
+    this.onChange?.(start, end - start);
     for (const page of this.pages) {
       const base = this.port.readPages[page];
       if (base === UNMAPPED || base >= end || base + PAGE_SIZE <= start) continue;

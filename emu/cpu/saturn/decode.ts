@@ -89,3 +89,9 @@ function createMatchers(): Matcher[][] {
   }
   return byFirstNibble;
 }
+
+/** What an instruction costs, unless it is a test that jumps. */
+export function cyclesOf(instruction: Instruction, p: number): number {
+  const { form, field } = instruction;
+  return form.cycles + (form.perNibble ? widthOf(instruction) + (field === Field.WP ? p : 0) : 0);
+}

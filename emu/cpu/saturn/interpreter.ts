@@ -1,3 +1,4 @@
+import { Until } from '../../jit/front-end.ts';
 import { ADDRESS_MASK } from './bus.ts';
 import { Flow, Slot } from './code-cache.ts';
 import { RETURNS } from './decode.ts';
@@ -8,14 +9,15 @@ import type { Saturn } from './saturn.ts';
 import { executeRare } from './rare-operations.ts';
 
 /**
- * Executes instructions until the clock's slice is spent, or just one. Anything that needs the attention of
+ * Executes instructions as far as it is asked, within the clock's slice. Anything that needs the attention of
  * `Saturn.run`, such as an interrupt, ends the slice. An instruction spends its cycles before it acts.
  */
-export function interpret(cpu: Saturn, justOne: boolean): void {
+export function interpret(cpu: Saturn, until: Until): void {
   const { registers, clock, alu, port, cache, spans } = cpu;
   const { words } = registers;
   const { slots } = cache;
   let pc = registers.pc;
+  let next: number;
   let executed = 0;
 
   do {
@@ -27,7 +29,7 @@ export function interpret(cpu: Saturn, justOne: boolean): void {
     const y = (action >> 16) & 0xff;
     const span = spanOf(action >> 24, registers.p);
     clock.remaining -= ((flow >> Flow.CyclesShift) & Flow.CyclesMask) + ((flow >> 31) & registers.p);
-    pc = flow & ADDRESS_MASK;
+    pc = next = flow & ADDRESS_MASK;
     executed++;
 
     // Only conditional jumps leave the switch by its end.
@@ -204,7 +206,7 @@ export function interpret(cpu: Saturn, justOne: boolean): void {
       pc = slots[slot + Slot.Extra];
       if (pc === RETURNS) pc = registers.pop();
     }
-  } while (clock.remaining > 0 && !justOne);
+  } while (clock.remaining > 0 && (until === Until.SliceEnd || (until === Until.Jump && pc === next)));
 
   registers.pc = pc;
   cpu.instructions += executed;

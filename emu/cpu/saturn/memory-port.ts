@@ -7,11 +7,11 @@ import type { Registers } from './registers.ts';
 /** The processor's way to memory: page tables, transfers of fields, and the CRC of what is read. */
 export class MemoryPort {
   crc = 0;
-  /** Where each page starts in memory, or `UNMAPPED`. */
-  readonly readPages = new Int32Array(PAGE_COUNT).fill(UNMAPPED);
-  readonly writePages = new Int32Array(PAGE_COUNT).fill(UNMAPPED);
-  private readonly crcTable = createCrcTable();
-  private readonly memory: GuestMemory;
+  /** Where each page starts in memory, or `UNMAPPED`. Compiled code reads these three tables too. */
+  readonly readPages: Int32Array;
+  readonly writePages: Int32Array;
+  readonly crcTable: Uint16Array;
+  readonly memory: GuestMemory;
   private readonly view: DataView;
   private readonly words: Int32Array;
 
@@ -20,7 +20,14 @@ export class MemoryPort {
     private readonly registers: Registers,
     private readonly spans: Int32Array,
   ) {
-    this.memory = bus.memory;
+    const memory = (this.memory = bus.memory);
+    const pageTable = (): Int32Array =>
+      new Int32Array(memory.buffer, memory.reserve(4 * PAGE_COUNT), PAGE_COUNT).fill(UNMAPPED);
+    this.readPages = pageTable();
+    this.writePages = pageTable();
+    const table = createCrcTable();
+    this.crcTable = new Uint16Array(memory.buffer, memory.reserve(table.byteLength), table.length);
+    this.crcTable.set(table);
     this.view = bus.memory.view;
     this.words = registers.words;
   }

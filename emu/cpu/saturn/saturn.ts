@@ -1,7 +1,9 @@
 import type { Clock } from '../../core/clock.ts';
 import { hex } from '../../core/hex.ts';
-import type { Disassembly, Processor } from '../../core/processor.ts';
+import type { Disassembly, Engine, Processor } from '../../core/processor.ts';
 import type { StateFields } from '../../core/state.ts';
+import { Compiler } from '../../jit/compiler.ts';
+import { Until } from '../../jit/front-end.ts';
 import { Alu } from './alu.ts';
 import { ADDRESS_MASK, PAGE_SHIFT, UNMAPPED, type SaturnBus } from './bus.ts';
 import { CodeCache } from './code-cache.ts';
@@ -9,6 +11,7 @@ import { crcAfter } from './crc.ts';
 import { disassemble } from './disassemble.ts';
 import { createSpans } from './fields.ts';
 import { interpret } from './interpreter.ts';
+import { SaturnFrontEnd } from './jit/front-end.ts';
 import { MemoryPort } from './memory-port.ts';
 import { readRegisters, REGISTER_INFO, writeRegister } from './register-view.ts';
 import { Registers } from './registers.ts';
@@ -28,6 +31,7 @@ export class Saturn implements Processor {
   readonly alu = new Alu(this.registers, this.spans);
   readonly port: MemoryPort;
   readonly cache: CodeCache;
+  readonly compiler: Compiler | undefined;
   instructions = 0;
   asleep = false;
   /** From the entry of an interrupt until RTI, no other is taken. */
@@ -39,9 +43,13 @@ export class Saturn implements Processor {
   constructor(
     readonly clock: Clock,
     readonly bus: SaturnBus,
+    engine: Engine,
   ) {
     this.port = new MemoryPort(bus, this.registers, this.spans);
     this.cache = new CodeCache(bus, this.port);
+    if (engine === 'interpreter') return;
+    const compiler = (this.compiler = new Compiler(new SaturnFrontEnd(this), engine === 'jit'));
+    this.cache.onChange = (offset, length) => compiler.invalidate(offset, length);
   }
 
   get location(): number {
@@ -101,11 +109,11 @@ export class Saturn implements Processor {
   }
 
   run(): void {
-    if (this.clock.remaining > 0) this.advance(false);
+    if (this.clock.remaining > 0) this.advance(Until.SliceEnd);
   }
 
   step(): void {
-    this.advance(true);
+    this.advance(Until.Next);
   }
 
   readRegisters(words: Uint32Array): void {
@@ -142,10 +150,11 @@ export class Saturn implements Processor {
     if (state.restoring) this.cache.forgetAll();
   }
 
-  private advance(justOne: boolean): void {
+  private advance(until: Until): void {
     if (this.interruptRequested) this.enterInterrupt();
     else if (this.asleep) this.clock.idle();
-    else interpret(this, justOne);
+    else if (until === Until.SliceEnd && this.compiler?.isUsable) this.compiler.run();
+    else interpret(this, until);
   }
 
   private enterInterrupt(): void {

@@ -1,3 +1,4 @@
+import { Until } from '../../jit/front-end.ts';
 import { add, divide, divideSigned, multiply, multiplyInto, shift, subtract } from './arithmetic.ts';
 import { Cache } from './code-cache.ts';
 import type { Core } from './core.ts';
@@ -6,13 +7,6 @@ import { executeRare } from './rare.ts';
 import { Flag, Segment, Word } from './registers.ts';
 import { executeString } from './strings.ts';
 import { executeX87 } from './x87/execute.ts';
-
-/** How far to go, if the slice lasts and the processor needs no attention. */
-export const enum Until {
-  SliceEnd,
-  Jump,
-  Next,
-}
 
 /**
  * Executes at least one instruction.

@@ -4,13 +4,14 @@ import type { GuestMemory } from '../../core/memory.ts';
 import type { Disassembly, Engine, Processor, RegisterInfo } from '../../core/processor.ts';
 import type { StateFields } from '../../core/state.ts';
 import { Compiler } from '../../jit/compiler.ts';
+import { Until } from '../../jit/front-end.ts';
 import type { Bus, Model } from './bus.ts';
 import { Core, Shadow } from './core.ts';
 import { disassemble } from './disassemble.ts';
 import { FATAL, Fault, SHUTDOWN } from './fault.ts';
-import { interpret, Until } from './interpreter.ts';
+import { interpret } from './interpreter.ts';
 import { X86FrontEnd } from './jit/front-end.ts';
-import { Flag, SEGMENT_REGISTERS, Word, WORD_REGISTERS } from './registers.ts';
+import { Flag, Segment, SEGMENT_REGISTERS, Word, WORD_REGISTERS } from './registers.ts';
 
 const SINGLE_STEP_VECTOR = 1;
 const FLAG_NAMES = { 11: 'O', 10: 'D', 9: 'I', 8: 'T', 7: 'S', 6: 'Z', 4: 'A', 2: 'P', 0: 'C' };
@@ -40,7 +41,7 @@ export class X86 extends Core implements Processor {
   }
 
   get location(): number {
-    return this.cs * 0x10000 + this.ip;
+    return this.words[Word.Selectors + Segment.CS] * 0x10000 + this.ip;
   }
 
   get asleep(): boolean {

@@ -2,7 +2,8 @@ import { offsetOf, segmentOf, type FarPointer } from '../far-memory.ts';
 import type { Pc } from '../pc.ts';
 import { gatherPlanes } from '../vga/render.ts';
 import type { Vga } from '../vga/vga.ts';
-import { PLANE_SIZE, spread } from '../vga/video-memory.ts';
+import { PLANE_SIZE } from '../vga/planes.ts';
+import { spread } from '../vga/video-memory.ts';
 import { VIDEO_MODES, type VideoMode } from './video-modes.ts';
 
 export const UPPER_FONT_VECTOR = 0x1f;

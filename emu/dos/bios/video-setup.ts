@@ -4,7 +4,7 @@ import type { Pc } from '../pc.ts';
 import { Crtc, DISPLAY_ENABLED, Port } from '../vga/registers.ts';
 import { fontAddress, GLYPH_STRIDE } from '../vga/render.ts';
 import type { Vga } from '../vga/vga.ts';
-import { PLANE_SIZE } from '../vga/video-memory.ts';
+import { PLANE_SIZE } from '../vga/planes.ts';
 import { defaultColours } from './default-colours.ts';
 import { ROM_FONTS } from './rom-fonts.ts';
 import { FONT_VECTOR } from './screen.ts';

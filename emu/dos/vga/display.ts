@@ -5,7 +5,7 @@ import { CP437 } from '../../fonts/index.ts';
 import { Crtc } from './registers.ts';
 import { render } from './render.ts';
 import type { Vga } from './vga.ts';
-import { PLANE_SIZE } from './video-memory.ts';
+import { PLANE_SIZE } from './planes.ts';
 
 /** What the host sees of the VGA. */
 export class VgaDisplay implements Display {

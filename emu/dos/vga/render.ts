@@ -1,7 +1,7 @@
 import { createFrame, packColour, type Frame } from '../../core/frame.ts';
 import { Attribute, Crtc, Graphics, Sequencer, type Palette, type VgaRegisters } from './registers.ts';
 import type { Scan } from './scan.ts';
-import { PLANE_SIZE } from './video-memory.ts';
+import { PLANE_SIZE } from './planes.ts';
 
 /** Which of the things that blink are showing. */
 export interface BlinkPhase {

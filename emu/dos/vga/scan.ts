@@ -1,6 +1,6 @@
 import type { Stateful, StateFields } from '../../core/state.ts';
+import { PlanesCopy } from './planes.ts';
 import { VgaRegisters, type Palette } from './registers.ts';
-import { PLANE_SIZE } from './video-memory.ts';
 
 /** The palette that was in force above a scan line. */
 export interface Band {
@@ -11,11 +11,15 @@ export interface Band {
 /** All that is needed to draw a completed scan, should anyone ask for it. */
 export class Scan implements Stateful {
   readonly registers = new VgaRegisters();
-  readonly planes = new Int32Array(PLANE_SIZE);
+  readonly copy = new PlanesCopy();
   startAddress = 0;
   blanked = false;
   /** From the top. The last reaches the bottom of the screen. */
   bands: Band[] = [];
+
+  get planes(): Int32Array {
+    return this.copy.words;
+  }
 
   syncState(state: StateFields): void {
     state.child('registers', this.registers);

@@ -196,7 +196,7 @@ export class Vga implements PortDevice, Stateful {
   private completeScan(): void {
     const { lastScan, registers } = this;
     this.memory.settle();
-    this.memory.copyTo(lastScan.planes);
+    this.memory.copyTo(lastScan.copy);
     lastScan.registers.copyFrom(registers);
     lastScan.blanked =
       (registers.sequencer[Sequencer.Clocking] & SCREEN_OFF) !== 0 || !(this.attributeIndex & DISPLAY_ENABLED);

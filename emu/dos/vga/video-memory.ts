@@ -1,8 +1,7 @@
 import type { Stateful, StateFields } from '../../core/state.ts';
 import type { X86 } from '../../cpu/x86/processor.ts';
+import { exchange, PLANE_SIZE, type PlanesCopy } from './planes.ts';
 import { Graphics, Sequencer, type VgaRegisters } from './registers.ts';
-
-export const PLANE_SIZE = 0x10000;
 
 const VIDEO_START = 0xa0000;
 const VIDEO_END = 0xc0000;
@@ -60,10 +59,9 @@ export class VideoMemory implements Stateful {
   }
 
   /** Brings the same copy of the planes up to date each time. */
-  copyTo(copy: Int32Array): void {
-    if (this.changedSinceCopy) copy.set(this.planes);
+  copyTo(copy: PlanesCopy): void {
+    copy.take(this.changedSinceCopy ? this.planes : undefined, this.ram);
     this.changedSinceCopy = false;
-    this.exchange(copy, true);
   }
 
   /** The character code at an address of the planes. */
@@ -151,10 +149,12 @@ export class VideoMemory implements Stateful {
 
   private setShortcut(shortcut: Shortcut): void {
     if (shortcut === this.shortcut) return;
-    this.exchange(this.planes, true);
+    exchange(this.planes, this.ram, true);
     this.changedSinceCopy = true;
     this.shortcut = shortcut;
-    this.exchange(this.planes, false);
+    const { ram } = this;
+    exchange(this.planes, ram, false);
+    this.cpu.memory.written(ram.byteOffset, ram.length);
     this.mapWindow();
   }
 
@@ -163,21 +163,10 @@ export class VideoMemory implements Stateful {
     this.cpu.mapDevice(start, (this.shortcut === 'text' ? TEXT_START : VIDEO_END) - start);
   }
 
-  /** Copies between the RAM of the shortcut and its place in the planes: every fourth word, or every fourth half. */
-  private exchange(planes: Int32Array, intoPlanes: boolean): void {
-    if (this.shortcut === 'none') return;
-    const { memory } = this.cpu;
-    const count = 0x4000;
-    const chained = this.shortcut === 'chained';
-    const ram = chained
-      ? new Int32Array(memory.buffer, VIDEO_START, count)
-      : new Int16Array(memory.buffer, TEXT_START, count);
-    const spaced = chained ? planes : new Int16Array(planes.buffer);
-    if (intoPlanes) {
-      for (let index = 0; index < count; index++) spaced[4 * index] = ram[index];
-    } else {
-      for (let index = 0; index < count; index++) ram[index] = spaced[4 * index];
-      memory.written(ram.byteOffset, ram.byteLength);
-    }
+  /** The guest RAM that the shortcut uses. */
+  private get ram(): Uint8Array {
+    const { bytes } = this.cpu.memory;
+    if (this.shortcut === 'chained') return bytes.subarray(VIDEO_START, VIDEO_START + PLANE_SIZE);
+    return bytes.subarray(TEXT_START, this.shortcut === 'text' ? VIDEO_END : TEXT_START);
   }
 }

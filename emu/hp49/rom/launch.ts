@@ -29,7 +29,10 @@ class Operator {
   private readonly ram: SystemRam;
 
   constructor(rom: Uint8Array, seed: number) {
-    this.board = new Board({ clock: this.clock, monitor: this.monitor, sound: new Sound(this.clock) }, seed, rom);
+    this.board = new Board(
+      { clock: this.clock, monitor: this.monitor, sound: new Sound(this.clock) },
+      { seed, rom, engine: 'interpreter' },
+    );
     this.ram = new SystemRam(this.board);
   }
 

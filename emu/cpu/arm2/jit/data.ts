@@ -107,7 +107,7 @@ export function translateData(state: State, instruction: Instruction, condition:
   if (rd === PC) return state.branch(result);
   state.write(rd, select(condition, result, state.read(rd)));
   // A call through a register or a table links by hand.
-  if (rd === LR && !hasFirst && instruction.rm === PC) builder.expectArrival(state.address + 8);
+  if (rd === LR && !hasFirst && instruction.rm === PC) builder.expectReturn(state.address + 8);
 }
 
 export function translateMultiply(state: State, { rd, rm, rs, rn, accumulate, status }: Instruction): void {

@@ -1,9 +1,10 @@
 import type { Clock } from '../../../core/clock.ts';
 import type { GuestMemory } from '../../../core/memory.ts';
 import type { Builder } from '../../../jit/builder.ts';
-import type { Fetched, FrontEnd } from '../../../jit/front-end.ts';
+import { Until, type Fetcher, type FrontEnd } from '../../../jit/front-end.ts';
 import type { Arm2 } from '../cpu.ts';
 import { ALWAYS, Kind, NEVER, type Instruction } from '../decode.ts';
+import { PAGE_SHIFT } from '../memory-map.ts';
 import { C, LR, N, PC, PC_MASK, V, Z } from '../registers.ts';
 import { baseTicks, fetchTicks } from '../timing.ts';
 import { translateData, translateMultiply } from './data.ts';
@@ -21,21 +22,21 @@ export class Arm2FrontEnd implements FrontEnd {
     this.status = new Int32Array(memory.buffer, memory.reserve(4 * Status.Count), Status.Count);
   }
 
+  get location(): number {
+    return this.processor.pc;
+  }
+
   isCalm(): boolean {
     return this.processor.isCalm;
   }
 
-  interpretOne(): void {
-    this.processor.step();
-  }
-
-  interpretBlock(): void {
+  interpret(until: Until): void {
     const { processor, clock } = this;
     let next;
     do {
       next = processor.pc + 4;
       processor.step();
-    } while (processor.pc === next && clock.remaining > 0);
+    } while (until === Until.Jump && processor.pc === next && clock.remaining > 0);
   }
 
   enter(): void {
@@ -58,16 +59,23 @@ export class Arm2FrontEnd implements FrontEnd {
       (status[Status.Overflow] < 0 ? V : 0);
   }
 
-  isExecutable(address: number): boolean {
-    return this.processor.bus.map.isMapped(address);
-  }
-
-  fetcher(builder: Builder): (location: number) => Fetched | undefined {
-    const state = new State(builder, this.processor, this.status.byteOffset);
-    return (address) => {
-      const instruction = this.processor.decodedAt(address);
-      const next = (address + 4) & PC_MASK;
-      return instruction && { address, length: 4, next, translate: () => translate(state, instruction, address) };
+  fetcher(builder: Builder): Fetcher {
+    const { processor } = this;
+    const state = new State(builder, processor, this.status.byteOffset);
+    const pages = new Set<number>();
+    return {
+      isStillMapped: () => [...pages].every((page) => processor.pages[page]),
+      fetch(address) {
+        const instruction = processor.decodedAt(address);
+        if (!instruction) return undefined;
+        pages.add(address >> PAGE_SHIFT);
+        return {
+          address,
+          length: 4,
+          next: (address + 4) & PC_MASK,
+          translate: () => translate(state, instruction, address),
+        };
+      },
     };
   }
 }
@@ -109,7 +117,7 @@ function translateOperation(state: State, instruction: Instruction): void {
   }
   if (instruction.link) {
     state.write(LR, state.readWithStatus(PC, 4));
-    state.builder.expectArrival(state.address + 4);
+    state.builder.expectReturn(state.address + 4);
   }
   state.branch(state.address + instruction.value);
 }

@@ -95,7 +95,8 @@ export class State {
   branch(target: Value): void {
     const [even, odd] = [jumpTicks(this.cpu.model, 0), jumpTicks(this.cpu.model, 8)];
     this.builder.spend(even === odd ? even : select(and(target, 8), odd, even), odd);
-    this.builder.jumpTo(and(target, PC_MASK));
+    if (typeof target === 'number') this.builder.jump(target & PC_MASK);
+    else this.builder.returnTo(and(target, PC_MASK));
   }
 
   private general(register: number): Register {

@@ -9,7 +9,7 @@ export function translateControl(state: State, instruction: Instruction): void {
   const { op, size, target } = instruction;
   const next = (state.location + instruction.length) & 0xffff;
   const isCall = op === Op.Call || op === Op.CallTo || op === Op.CallFar;
-  if (isCall) builder.expectArrival(state.near(next) as number);
+  if (isCall) builder.expectReturn(state.location + instruction.length);
   switch (op) {
     case Op.Jump:
     case Op.Call:
@@ -23,13 +23,15 @@ export function translateControl(state: State, instruction: Instruction): void {
     case Op.CallFar: {
       const [offset, segment] = farPointer(state, instruction);
       if (isCall) state.push(size, state.location >>> 16, next);
-      return jumpFar(state, segment, offset);
+      return builder.jumpTo(enterSegment(state, segment, offset));
     }
     case Op.Ret:
     case Op.Retf: {
       const [offset, segment] = state.pop(size, op === Op.Ret ? 1 : 2);
       state.set(Word.SP, 2, add(state.get(Word.SP, 2), target.value));
-      return op === Op.Ret ? builder.jumpTo(state.near(offset)) : jumpFar(state, segment, offset);
+      return op === Op.Ret
+        ? builder.returnTo(state.near(offset))
+        : builder.returnTo(enterSegment(state, segment, offset));
     }
     default:
       builder.when(isTaken(state, instruction), () => {
@@ -46,9 +48,10 @@ export function farPointer(state: State, instruction: Instruction): [offset: Val
   return [state.builder.hold(load(size, address)), state.builder.hold(load(2, address, size))];
 }
 
-function jumpFar(state: State, segment: Value, offset: Value): void {
+/** Loads CS, and gives the location. */
+function enterSegment(state: State, segment: Value, offset: Value): Value {
   state.loadSegment(Segment.CS, segment);
-  state.builder.jumpTo(or(shl(segment, 16), unsigned(offset, 2)));
+  return or(shl(segment, 16), unsigned(offset, 2));
 }
 
 function isTaken(state: State, { op, condition, addressMask }: Instruction): Value {

@@ -1,10 +1,9 @@
 import type { Clock } from '../../../core/clock.ts';
 import type { GuestMemory } from '../../../core/memory.ts';
 import type { Builder } from '../../../jit/builder.ts';
-import type { Fetched, FrontEnd, Helper } from '../../../jit/front-end.ts';
+import type { Fetched, Fetcher, FrontEnd, Helper, Until } from '../../../jit/front-end.ts';
 import { unsigned } from '../../../jit/wasm.ts';
-import { Kind, Op, type Instruction } from '../instruction.ts';
-import { Until } from '../interpreter.ts';
+import { Access, Kind, Op, type Instruction } from '../instruction.ts';
 import { readPorts, writePorts } from '../ports.ts';
 import type { X86 } from '../processor.ts';
 import { executeFunction } from '../x87/functions.ts';
@@ -24,16 +23,16 @@ export class X86FrontEnd implements FrontEnd {
     this.clock = processor.clock;
   }
 
+  get location(): number {
+    return this.processor.location | 0;
+  }
+
   isCalm(): boolean {
     return !this.processor.attention;
   }
 
-  interpretOne(): void {
-    this.processor.interpret(Until.Next);
-  }
-
-  interpretBlock(): void {
-    this.processor.interpret(Until.Jump);
+  interpret(until: Until): void {
+    this.processor.interpret(until);
   }
 
   enter(): void {}
@@ -42,22 +41,20 @@ export class X86FrontEnd implements FrontEnd {
     this.processor.ip = location & 0xffff;
   }
 
-  isExecutable(): boolean {
-    return true;
-  }
-
-  fetcher(builder: Builder): (location: number) => Fetched | undefined {
+  fetcher(builder: Builder): Fetcher {
     const { processor } = this;
     const state = new State(builder, processor);
     const x87 = new X87(state, this.computeFunction);
-    return (location) => {
-      const address = processor.addressOf(location);
-      const instruction = processor.code.cached(address);
-      if (!instruction || (location & 0xffff) + instruction.length > 0xffff) return undefined;
-      const { length, source } = instruction;
+    const fetch = (location: number): Fetched | undefined => {
+      const instruction = this.instructionAt(location);
+      if (!instruction) return undefined;
+      const skipped = builder.runsOnce ? undefined : this.skippedBy(instruction, location);
+      const { address, source } = instruction;
+      const length = instruction.length + (skipped?.length ?? 0);
       const translate = (): boolean => {
         state.location = location;
         builder.spend(instruction.cycles);
+        if (skipped) return translateSkip(state, instruction, skipped);
         if (instruction.op < Op.Fadd) return this.translate(state, instruction);
         return !processor.is286 && x87.translate(instruction);
       };
@@ -68,6 +65,20 @@ export class X86FrontEnd implements FrontEnd {
         translate,
       };
     };
+    return { fetch, isStillMapped: () => true };
+  }
+
+  private instructionAt(location: number): Instruction | undefined {
+    const instruction = this.processor.code.cached(this.processor.addressOf(location));
+    return instruction && (location & 0xffff) + instruction.length <= 0xffff ? instruction : undefined;
+  }
+
+  /** The one operation on registers that a conditional jump hops over, as in a clamp, an absolute value or a CRC. */
+  private skippedBy(jump: Instruction, location: number): Instruction | undefined {
+    const next = jump.op === Op.JumpIf ? this.instructionAt(location + jump.length) : undefined;
+    if (next?.length !== jump.target.value || next.address !== jump.address + jump.length) return undefined;
+    const isSimple = (next.op <= Op.Neg || next.op === Op.Mov) && next.access === Access.None;
+    return isSimple && next.source.kind !== Kind.Live ? next : undefined;
   }
 
   private translate(state: State, instruction: Instruction): boolean {
@@ -114,4 +125,14 @@ export class X86FrontEnd implements FrontEnd {
     executeFunction(this.processor.x87, op);
     return 0;
   };
+}
+
+function translateSkip(state: State, jump: Instruction, skipped: Instruction): true {
+  const { builder } = state;
+  builder.unless(builder.hold(state.flags.holds(jump.condition)), state.cpu.timing.taken, () => {
+    builder.spend(skipped.cycles);
+    if (skipped.op === Op.Mov) translateMove(state, skipped);
+    else translateAlu(state, skipped);
+  });
+  return true;
 }

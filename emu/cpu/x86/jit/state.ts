@@ -67,6 +67,10 @@ export class State {
     return load(4, this.cpu.words.byteOffset + 4 * (Word.Selectors + segment));
   }
 
+  base(segment: Segment): Value {
+    return load(4, this.cpu.words.byteOffset + 4 * (Word.Bases + segment));
+  }
+
   loadSegment(segment: Segment, value: Value): void {
     const selector = this.builder.hold(and(value, 0xffff));
     const address = this.cpu.words.byteOffset + 4 * segment;
@@ -89,7 +93,7 @@ export class State {
     const { builder, cpu } = this;
     const offset = builder.hold(offsetValue);
     if (!isSimple || (cpu.is286 && length > 1)) builder.bailIf(below(0x10000 - length, offset));
-    const address = builder.hold(add(load(4, cpu.words.byteOffset + 4 * (Word.Bases + segment)), offset));
+    const address = builder.hold(add(this.base(segment), offset));
     builder.bailIf(anyBits(address, cpu.memory.marks.byteOffset, length, isWrite ? 0xff : MARK_DEVICE));
     return address;
   }

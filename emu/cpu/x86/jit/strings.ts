@@ -1,45 +1,93 @@
-import { add, and, less, load, mul, select, store, sub, unsigned, type Value } from '../../../jit/wasm.ts';
+import { MARK_DEVICE } from '../../../core/memory.ts';
+import {
+  add,
+  and,
+  anyBits,
+  below,
+  copyBytes,
+  eq,
+  isZero,
+  less,
+  load,
+  mul,
+  ne,
+  select,
+  shr,
+  store,
+  sub,
+  unsigned,
+  type Value,
+} from '../../../jit/wasm.ts';
 import { Op, Repeat, type Instruction } from '../instruction.ts';
 import { Flag, Segment, Word } from '../registers.ts';
 import type { State } from './state.ts';
 
-/**
- * MOVS to SCAS. A REP is compiled only where all of it fits in the slice. Between two elements its state is just what
- * the interpreter starts from, so it can be handed over at any element.
- */
+/** MOVS to SCAS. */
 export function translateString(state: State, instruction: Instruction): boolean {
-  const { builder, flags } = state;
-  const { op, repeat } = instruction;
-  if (instruction.addressMask < 0) return false;
-  if (repeat === Repeat.None) {
-    transfer(state, instruction);
-    return true;
-  }
-  const cost = state.cpu.timing.repetition[op - Op.Movs];
-  const count = unsigned(state.get(Word.CX, 2), 2);
-  builder.bailIf(less(builder.remaining, add(mul(count, cost), 1)));
-  builder.repeatWhile(count, () => {
-    transfer(state, instruction);
-    state.set(Word.CX, 2, sub(count, 1));
-    builder.spend(cost);
-    return op === Op.Cmps || op === Op.Scas ? flags.holds(repeat === Repeat.WhileEqual ? 4 : 5) : 1;
-  });
-  // What follows must look at the clock again.
-  builder.jumpTo(state.near(state.location + instruction.length));
+  if (instruction.addressMask < 0 || (instruction.repeat && instruction.op === Op.Lods)) return false;
+  if (instruction.repeat === Repeat.None) transferOne(state, instruction);
+  else transferAll(state, instruction);
   return true;
 }
 
-function transfer(state: State, { op, size, segment }: Instruction): void {
+const hasSource = (op: Op): boolean => op !== Op.Stos && op !== Op.Scas;
+const writes = (op: Op): boolean => op === Op.Movs || op === Op.Stos;
+
+function advance(state: State, op: Op, bytes: Value): void {
+  if (hasSource(op)) state.set(Word.SI, 2, add(state.get(Word.SI, 2), bytes));
+  if (op !== Op.Lods) state.set(Word.DI, 2, add(state.get(Word.DI, 2), bytes));
+}
+
+function transferOne(state: State, { op, size, segment }: Instruction): void {
   const { builder, flags } = state;
   const reach = (within: Segment, pointer: Word, isWrite: boolean): Value =>
     state.reach(within, unsigned(state.get(pointer, 2), 2), size, isWrite, true);
-  const hasSource = op !== Op.Stos && op !== Op.Scas;
-  const writes = op === Op.Movs || op === Op.Stos;
-  const value = builder.hold(hasSource ? load(size, reach(segment, Word.SI, false)) : state.get(Word.AX, size));
+  const value = builder.hold(hasSource(op) ? load(size, reach(segment, Word.SI, false)) : state.get(Word.AX, size));
   if (op === Op.Lods) state.set(Word.AX, size, value);
-  else if (writes) builder.emit(store(size, reach(Segment.ES, Word.DI, true), 0, value));
+  else if (writes(op)) builder.emit(store(size, reach(Segment.ES, Word.DI, true), 0, value));
   else flags.subtract(value, builder.hold(load(size, reach(Segment.ES, Word.DI, false))), size);
-  const step = select(and(flags.get(Word.Control), Flag.Direction), -size, size);
-  if (hasSource) state.set(Word.SI, 2, add(state.get(Word.SI, 2), step));
-  if (op !== Op.Lods) state.set(Word.DI, 2, add(state.get(Word.DI, 2), step));
+  advance(state, op, select(and(flags.get(Word.Control), Flag.Direction), -size, size));
+}
+
+/** A REP is compiled for the usual case: upwards, through plain memory, and all within the slice. */
+function transferAll(state: State, { op, size, segment, repeat, length: instructionLength }: Instruction): void {
+  const { builder, flags, cpu } = state;
+  const cost = cpu.timing.repetition[op - Op.Movs];
+  const count = builder.hold(unsigned(state.get(Word.CX, 2), 2));
+  const length = builder.hold(mul(count, size));
+  builder.bailIf(and(flags.get(Word.Control), Flag.Direction));
+  builder.bailIf(less(builder.remaining, add(mul(count, cost), 1)));
+  const reach = (within: Segment, pointer: Word, marks: number): Value => {
+    const offset = unsigned(state.get(pointer, 2), 2);
+    builder.bailIf(less(0x10000, add(offset, length)));
+    const start = builder.hold(add(state.base(within), offset));
+    // Looking a few bytes too far does no harm.
+    builder.forEach(length, 8, (at) => builder.bailIf(anyBits(add(start, at), cpu.memory.marks.byteOffset, 8, marks)));
+    return start;
+  };
+  const from = hasSource(op) ? reach(segment, Word.SI, MARK_DEVICE) : 0;
+  const to = reach(Segment.ES, Word.DI, writes(op) ? 0xff : MARK_DEVICE);
+  const accumulator = builder.hold(unsigned(state.get(Word.AX, size), size));
+  const source = (at: Value): Value => (hasSource(op) ? load(size, add(from, at)) : accumulator);
+
+  let done = length;
+  if (op === Op.Movs) {
+    // A target just above the source repeats a pattern, which a block copy would not.
+    builder.bailIf(below(sub(sub(to, from), 1), length));
+    builder.emit(copyBytes(to, from, length));
+  } else if (op === Op.Stos) {
+    builder.forEach(length, size, (at) => builder.emit(store(size, add(to, at), 0, accumulator)));
+  } else {
+    builder.bailIf(isZero(count));
+    const goesOn = repeat === Repeat.WhileEqual ? eq : ne;
+    done = builder.forEach(length, size, (at) => builder.hold(goesOn(source(at), load(size, add(to, at)))));
+    const last = sub(done, size);
+    flags.subtract(builder.hold(source(last)), builder.hold(load(size, add(to, last))), size);
+  }
+  const elements = builder.hold(shr(done, size >> 1));
+  advance(state, op, done);
+  state.set(Word.CX, 2, sub(count, elements));
+  builder.spend(mul(elements, cost));
+  // What follows must look at the clock again.
+  builder.jumpAfresh(state.location + instructionLength);
 }

@@ -134,7 +134,7 @@ export class X87 {
   private callFunction(op: Op): void {
     const { builder } = this.state;
     const shared = [X87Word.Top, X87Word.Used, X87Word.Status].map((word) => this.register(word));
-    for (const register of shared) builder.emit(store(4, register.address, 0, builder.get(register)));
+    for (const register of shared) builder.emit(register.storing);
     builder.callHelper(this.computeFunction, op);
     for (const register of shared) builder.set(register, load(4, register.address));
   }
