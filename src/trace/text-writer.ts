@@ -83,7 +83,8 @@ export class TextWriter {
       const { name, firstWord, wordCount, digits } = slots[index];
       this.view.setFloat64(this.length, names[index], true);
       this.length += name.length + 2;
-      for (let word = wordCount - 1; word >= 0; word--) this.hex(after[firstWord + word] | 0, Math.min(8, digits - 8 * word));
+      for (let word = wordCount - 1; word >= 0; word--)
+        this.hex(after[firstWord + word] | 0, Math.min(8, digits - 8 * word));
       changed = firstWord + wordCount - 1;
     }
   }

@@ -7,8 +7,7 @@ import { OBJECT_TYPES, Prologue, SEMI } from '../../emu/hp49/objects.ts';
 import { toTransferFile } from '../../emu/hp49/transfer-file.ts';
 import { assemble } from '../../tools/sasm/assemble.ts';
 import { calculator, catalogue, program } from '../emu/hp49/support.ts';
-
-const runs = (count) => ({ seed: 49, numRuns: count * Number(process.env.TERCET_FUZZ ?? 1) });
+import { runs } from '../support/random.ts';
 
 function refusedOr(action) {
   try {

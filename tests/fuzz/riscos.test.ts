@@ -5,8 +5,8 @@ import { captureState, restoreState } from '../../emu/core/state.ts';
 import { RISCOS } from '../../emu/riscos/index.ts';
 import { serviceFor } from '../../emu/riscos/swis/index.ts';
 import { BUFFER, squashFile, TestMachine } from '../emu/riscos/harness.ts';
+import { runs } from '../support/random.ts';
 
-const runs = (count) => ({ seed: 1987, numRuns: count * Number(process.env.TERCET_FUZZ ?? 1) });
 const evenly = (min, max) => fc.noBias(fc.integer({ min, max }));
 
 const SWIS = [0, 0x40140, 0x40180, 0x42700]

@@ -1,7 +1,7 @@
 import type { Pc } from '../pc.ts';
 import { Crtc } from '../vga/registers.ts';
 import { DATA_SEGMENT } from './data-area.ts';
-import type { Screen } from './screen.ts';
+import type { Screen, Window } from './screen.ts';
 
 export const BELL = 7;
 export const BACKSPACE = 8;
@@ -77,6 +77,10 @@ export class Terminal {
       screen.scroll(page, { left: 0, top: 0, right: 0xff, bottom: row }, 1, fill);
     }
     this.moveCursor(page, column, row);
+  }
+
+  erase(page: number, window: Window, attribute: number): void {
+    this.screen.scroll(page, window, 0, this.screen.mode.layout === 'text' ? attribute : 0);
   }
 
   /** Writes two registers of the CRTC, high byte first. */

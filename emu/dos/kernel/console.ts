@@ -2,6 +2,7 @@ import { END_OF_INPUT } from '../../core/piped-input.ts';
 import type { Stateful, StateFields } from '../../core/state.ts';
 import { BACKSPACE, BELL, CARRIAGE_RETURN, LINE_FEED, TAB, type Terminal } from '../bios/terminal.ts';
 import { Stub, stubAddress } from '../firmware.ts';
+import { Ansi } from './ansi.ts';
 import type { OpenFile } from './handles.ts';
 import type { Kernel } from './kernel.ts';
 import { decodeText } from './names.ts';
@@ -12,7 +13,6 @@ export const END_OF_FILE = 0x1a;
 const CTRL_C = 3;
 const ESCAPE = 0x1b;
 const SPACE = 0x20;
-const LIGHT_GREY = 7;
 const enum EditKey {
   F1 = 0x3b,
   F3 = 0x3d,
@@ -37,11 +37,14 @@ export class Console implements Stateful {
   private returnTakenBy: 'none' | 'line' | 'character' = 'none';
   /** How much of a long write is done. */
   private written = 0;
+  private readonly ansi: Ansi;
 
   constructor(
     private readonly kernel: Kernel,
     private readonly terminal: Terminal,
-  ) {}
+  ) {
+    this.ansi = new Ansi(kernel.pc, terminal);
+  }
 
   isPiped(open: OpenFile): boolean {
     return open.device === 'input' && this.kernel.pc.stdin.connected;
@@ -53,7 +56,7 @@ export class Console implements Stateful {
     const page = data.activePage;
     monitor.print(decodeText([code]));
     const count = code === TAB ? 8 - (this.terminal.cursor(page).column & 7) : 1;
-    for (let index = 0; index < count; index++) this.terminal.type(page, code === TAB ? SPACE : code, LIGHT_GREY);
+    for (let index = 0; index < count; index++) this.ansi.type(code === TAB ? SPACE : code);
   }
 
   /** Shows bytes, and returns whether it has finished. If not, the call is about to be made again. */
@@ -149,6 +152,7 @@ export class Console implements Stateful {
   }
 
   syncState(state: StateFields): void {
+    state.child('ansi', this.ansi);
     this.unread = state.data('unread', this.unread);
     this.waiting = state.boolean('waiting', this.waiting);
     this.line = state.data('line', this.line);

@@ -6,15 +6,14 @@ import { captureState, restoreState } from '../../../../emu/core/state.ts';
 import { UNMAPPED } from '../../../../emu/cpu/saturn/bus.ts';
 import { crcAfter } from '../../../../emu/cpu/saturn/crc.ts';
 import { A, B, C } from '../../../../emu/cpu/saturn/registers.ts';
-import { runVectors } from '../../../../tools/conformance/run.ts';
-import { bareSaturn, createSuite, readNibbles, registersOf } from '../../../../tools/conformance/saturn.ts';
+import { bareSaturn, readNibbles, registersOf } from '../../../../tools/conformance/saturn.ts';
 import { assemble } from '../../../../tools/sasm/assemble.ts';
-import { ROOT, vectorFolder } from '../../../support/needs.ts';
+import { ROOT } from '../../../support/needs.ts';
 
 const ORIGIN = 0x80000;
 
-function load(source, devices) {
-  const cpu = bareSaturn(devices);
+function load(source, devices, engine) {
+  const cpu = bareSaturn(devices, engine);
   const { nibbles } = assemble(source.replace(/^| \/ /g, '\n '), { origin: ORIGIN });
   cpu.bus.memory.writeBytes(ORIGIN, nibbles);
   cpu.registers.pc = ORIGIN;
@@ -28,21 +27,18 @@ function run(source, devices) {
   return cpu;
 }
 
-const folder = vectorFolder('saturn');
-
-it.skipIf(!folder)('passes the vectors', () => {
-  expect(runVectors(createSuite(), folder)).toEqual({ passed: 25_444, failures: [] });
-});
-
-it("reaches the benchmark's state after a million instructions", () => {
+it.each([
+  [1_000_000, 'interpreter'],
+  [50_000_000, 'auto'],
+])("reaches the benchmark's state after %i instructions (%s)", (count, engine) => {
   const read = (name) => readFileSync(join(ROOT, 'bench/hp49', name), 'utf8');
-  const cpu = load(`NIBHEX ${read('loop.hex').trim()}`);
+  const cpu = load(`NIBHEX ${read('loop.hex').trim()}`, {}, engine);
   // No instruction takes under two cycles, so a slice of this length cannot overshoot.
-  for (let left; (left = 1_000_000 - cpu.instructions) > 0; cpu.run()) cpu.clock.beginSlice(cpu.clock.now + left);
+  for (let left; (left = count - cpu.instructions) > 0; cpu.run()) cpu.clock.beginSlice(cpu.clock.now + left);
   const ram = createHash('sha256')
     .update(readNibbles(cpu, 0x90000, 4096))
     .digest('hex');
-  expect({ ...registersOf(cpu), ram }).toEqual(JSON.parse(read('expected.json')).after['1000000']);
+  expect({ ...registersOf(cpu), ram }).toEqual(JSON.parse(read('expected.json')).after[count]);
 });
 
 it.for([

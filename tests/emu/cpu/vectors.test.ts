@@ -1,0 +1,27 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, it } from 'vitest';
+import { ROOT, vectorFolder } from '../../support/needs.ts';
+
+describe.each([
+  ['80286', 97_964],
+  ['arm2', 20_012],
+  ['saturn', 25_444],
+])('the %s vectors', (processor, count) => {
+  const folder = vectorFolder(processor);
+  const conformance = (...options) => {
+    const command = ['--import', 'tsx', 'tools/conformance/main.ts', processor, folder, ...options];
+    return spawnSync(process.execPath, command, { cwd: ROOT, encoding: 'utf8' });
+  };
+
+  it.skipIf(!folder)('all pass on the interpreter', () => {
+    expect(conformance()).toMatchObject({ stdout: `${count} passed, 0 failed\n`, status: 0 });
+  });
+
+  // Each case is a module to compile, so the whole set is left to .ci/run.
+  it.skipIf(!folder)('pass through the compiler, one in ten', () => {
+    const { stdout, status } = conformance('--engine', 'jit', '--every', '10');
+    const [compiled, passed, failed] = stdout.match(/\d+/g).map(Number);
+    expect([failed, status]).toEqual([0, 0]);
+    expect(compiled).toBeGreaterThan(0.7 * passed);
+  });
+});
