@@ -52,10 +52,12 @@ export class VideoMemory implements Stateful {
   /** Call after a register has changed. Taking a shortcut costs a copy, so that waits for `settle`. */
   registersChanged(): void {
     if (this.shortcut !== 'none' && this.shortcut !== this.possibleShortcut) this.setShortcut('none');
+    this.mapWindow();
   }
 
   settle(): void {
     this.setShortcut(this.possibleShortcut);
+    this.mapWindow();
   }
 
   /** Brings the same copy of the planes up to date each time. */
@@ -158,9 +160,11 @@ export class VideoMemory implements Stateful {
     this.mapWindow();
   }
 
+  /** While the window is the 64 KiB at A0000h, the 64 KiB above it are RAM, which some programs use as a buffer. */
   private mapWindow(): void {
-    const start = this.shortcut === 'chained' ? VIDEO_START + PLANE_SIZE : VIDEO_START;
-    this.cpu.mapDevice(start, (this.shortcut === 'text' ? TEXT_START : VIDEO_END) - start);
+    const windowEnd = (this.registers.graphics[Graphics.Misc] & 0x0c) === 4 ? VIDEO_START + PLANE_SIZE : VIDEO_END;
+    const end = { none: windowEnd, chained: VIDEO_START, text: TEXT_START }[this.shortcut];
+    this.cpu.mapDevice(VIDEO_START, end - VIDEO_START);
   }
 
   /** The guest RAM that the shortcut uses. */

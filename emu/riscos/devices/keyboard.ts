@@ -60,15 +60,18 @@ export class Keyboard implements Stateful {
     return this.buffer.length < BUFFER_BYTES && this.buffer.push(code) > 0;
   }
 
-  /** Takes the next character. Piped input follows what has been typed, and its end is an Escape. */
-  read(): number | undefined {
+  /**
+   * Takes the next character. Piped input follows what has been typed. Its end is an Escape to a program that would
+   * otherwise wait for ever, but not to one that `isPolling`, as a game does.
+   */
+  read(isPolling = false): number | undefined {
     const { stdin } = this.os.chassis;
     if (this.escape) return undefined;
     if (this.buffer.length > 0 || !stdin.connected) return this.buffer.shift();
     const byte = stdin.read();
     if (byte === CR && stdin.peek() === LF) stdin.read();
     if (byte !== END_OF_INPUT) return byte === LF ? CR : byte;
-    this.setEscape(true);
+    if (!isPolling) this.setEscape(true);
     return undefined;
   }
 

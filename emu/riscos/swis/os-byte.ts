@@ -40,7 +40,7 @@ function inkey({ cpu, dispatcher, keyboard, time }: Archimedes, r: Int32Array): 
     return;
   }
   const deadline = dispatcher.recall() ?? dispatcher.remember(time.monotonic + low + 256 * high);
-  const code = keyboard.read();
+  const code = keyboard.read(true);
   if (code === undefined && !keyboard.escape && time.monotonic < deadline) return dispatcher.block();
   r.set(code === undefined ? [TIMED_OUT, keyboard.escape ? ESCAPE : TIMED_OUT] : [code, 0], 1);
   cpu.setFlag(C, code === undefined);

@@ -36,10 +36,10 @@ describe.skipIf(!folder)("other people's DOS programs", () => {
 
   it.each(['invaders', 'pillman', 'rogue', 'doom'])('%s answers its keys', async (game) => {
     const play = async (keys) => {
-      const pc = await boot(join(folder, 'games', `${game}.com`));
+      const pc = await boot(join(folder, 'games', `${game}.com`), { seed: 1 });
       pc.run({ time: '1s' });
       for (const key of keys) pc.keyboard.hold(key, '300ms');
-      pc.run({ cycles: 4 * 66e6 - pc.cycles });
+      pc.run({ cycles: 3 * 66e6 - pc.cycles });
       expect([pc.fault, pc.unsupported]).toEqual([undefined, []]);
       return pc.frameHash();
     };

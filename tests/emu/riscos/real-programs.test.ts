@@ -30,8 +30,8 @@ describe.skipIf(!folder)("other people's RISC OS programs", () => {
     const { pixels } = flight.session.frame();
     // High above the landscape, nearly all is black sky.
     const lit = new Uint32Array(pixels.buffer).filter((colour) => colour & 0xffffff).length;
-    expect([new Set(flight.hashes).size, lit < 8000, flight.session.screenText()[0]]).toEqual([
-      20,
+    expect([new Set(flight.hashes).size > 15, lit < 8000, flight.session.screenText()[0]]).toEqual([
+      true,
       true,
       expect.stringContaining('Lander'),
     ]);

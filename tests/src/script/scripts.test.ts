@@ -1,0 +1,48 @@
+import { describe, expect, it } from 'vitest';
+import { parseScript } from '../../../src/script/parse.ts';
+import { workspace } from '../../support/cli.ts';
+import { ROOT } from '../../support/needs.ts';
+import { SAVED_FORMS } from '../../support/saved-forms.ts';
+
+const parse = (text) => parseScript('s', Buffer.from(text));
+const SCRIPT = 'program mswep\nseed 7\n\n# A game.\nwait text "(P)lay"\ntype "p\\n"\nhold enter 200ms\nexpect memory B8000 4D 07\n';
+
+describe('a script', () => {
+  it.each(Object.entries(SAVED_FORMS))('means the same with %s', (_, save) => {
+    expect(parse(save(SCRIPT))).toEqual(parse(SCRIPT));
+  });
+
+  it('takes words in any letter case, and smart quotes', () => {
+    expect(parse('SEED 7\nWait TEXT “Size”\nWAIT 2 Frames')).toEqual(parse('seed 7\nwait text "Size"\nwait 2 frames'));
+  });
+
+  it.each([
+    ['seed 1\nclik 1 2', /^s:2: .*"clik".*"click"/],
+    ['wait 3 frams', /^s:1: .*"frames"/],
+    ['wait 1s\nseed 1', /^s:2: "seed" belongs in the header/],
+    ['type "open', /^s:1: .*quot/],
+    ['at 9\nat 8', /^s:2: cycle 9 is already past/],
+    ['tercet 2', /newer Tercet/],
+  ])('is refused with its line: %j', (text, message) => {
+    expect(() => parse(text)).toThrow(message);
+  });
+
+  it('checks text, memory and the exit code, and says what it found', () => {
+    const space = workspace({ 'a.tercet': 'program mswep\nwait 9 frames\nexpect text "Nope"\nexpect memory B8000 00\ntype "e\\n"\nexpect exit 3' });
+    const { status, stdout } = space.tercet('test');
+    expect(stdout).toMatch(/a.tercet:3: .*"Nope"[^]*MSWEP[^]*a.tercet:4: expected 00 at B8000, got 4D[^]*a.tercet:6: expected exit code 3, got 0/);
+    expect(status).toBe(1);
+  });
+
+  it('reports a recording of another timing model or program', () => {
+    const { stderr } = workspace({ 'a.tercet': 'program msweep sha256:00000000\ntiming 9\nat 100' }).tercet('run --script a.tercet');
+    expect(stderr).toMatch(/another program[^]*timing model revision 9/);
+  });
+});
+
+describe("the games' scripts", () => {
+  it.each(['interpreter', 'jit'])('pass on the %s', (engine) => {
+    const { status, stdout } = workspace().tercet(['test', `${ROOT}/tests/scripts`, '--engine', engine]);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/\d passed, 0 failed/)]);
+  });
+});

@@ -1,0 +1,82 @@
+import { once } from 'node:events';
+import { cpSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { gunzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { workspace } from '../../support/cli.ts';
+import { ROOT } from '../../support/needs.ts';
+import { SAVED_FORMS } from '../../support/saved-forms.ts';
+
+const linesOf = ({ stdout }) => stdout.trimEnd().split('\n').slice(1);
+
+describe('tercet trace', () => {
+  it.each(['msweep', 'sweeper', 'diamonds'])('gives %s a line per instruction, the same as text, JSON and gzip', (game) => {
+    const space = workspace();
+    const text = space.tercet(`trace ${game} --instructions 1000`);
+    const entries = linesOf(space.tercet(`trace ${game} --instructions 1000 --format jsonl`)).map((line) => JSON.parse(line));
+    expect(entries.filter((entry) => entry.text !== '(interrupt)')).toHaveLength(1000);
+    expect(linesOf(text).map((line) => line.trim().split(' ', 2).join())).toEqual(entries.map(({ cycle, address }) => `${cycle},${address}`));
+    space.tercet(`trace ${game} --instructions 1000 --out a.gz`);
+    expect(String(gunzipSync(space.read('a.gz')))).toBe(text.stdout);
+  });
+
+  it('filters by call, cycle, frame and address', () => {
+    const { tercet } = workspace();
+    const all = linesOf(tercet('trace msweep --frames 2'));
+    const cycleOf = (line) => parseInt(line);
+    expect(linesOf(tercet('trace msweep --frames 2 --calls')).slice(0, 2)).toEqual([expect.stringMatching(/INT 10h\/00h .*\(.*13/), expect.stringContaining('Reset mouse')]);
+    expect(linesOf(tercet('trace msweep --cycle-range 120000..121000'))).toEqual(all.filter((line) => cycleOf(line) >= 120000 && cycleOf(line) <= 121000));
+    expect(linesOf(tercet('trace msweep --frames 2 --address-range 0192:0100..0192:0106'))).toEqual(all.filter((line) => /0192:010[0-6]/.test(line)));
+    expect([1, 2].flatMap((frame) => linesOf(tercet(`trace msweep --frame-range ${frame}..${frame}`)))).toEqual(all);
+  });
+
+  it('ends quietly when its reader has had enough', async () => {
+    const child = workspace().start('trace msweep --time 9999s');
+    let errors = '';
+    child.stderr.on('data', (text) => (errors += text));
+    await once(child.stdout, 'data');
+    child.stdout.destroy();
+    expect([(await once(child, 'close'))[0], errors]).toEqual([0, '']);
+  });
+
+  it('streams in constant memory', () => {
+    const space = workspace({ 'spin.com': Buffer.of(0x40, 0xeb, 0xfd) });
+    const { status } = space.tercet('trace spin.com --instructions 1000000 --out a.gz', { node: ['--max-old-space-size=32'] });
+    expect([status, gunzipSync(space.read('a.gz')).length > 64 << 20]).toEqual([0, true]);
+  });
+
+  it('matches a stored trace however it was saved', () => {
+    const space = workspace();
+    const { stdout } = space.tercet('trace msweep --instructions 50');
+    for (const [name, save] of Object.entries({ ...SAVED_FORMS, 'lower case': (text) => text.toLowerCase() })) {
+      space.write('a.trace', save(stdout));
+      expect(space.tercet('trace msweep --against a.trace').status, name).toBe(0);
+    }
+  });
+
+  it('names the first frame whose state differs from a file of hashes', () => {
+    const space = workspace({ 'click.tercet': 'wait 4 frames\nmove 9 9\nwait 9 frames' });
+    space.tercet('trace msweep --frames 9 --format hashes --out a.hashes');
+    expect(space.tercet('trace msweep --against a.hashes').status).toBe(0);
+    expect(space.tercet('trace msweep --against a.hashes --script click.tercet')).toMatchObject({ status: 1, stderr: expect.stringMatching(/frame 5\b/) });
+  });
+
+  // Each plants a fault in a copy of the built emulator.
+  it.each([
+    ['msweep', /(case \d+:words\[\d+\]=\s*result=\s*left\+)1(?=<<)/, '$13', /inc ax[^]*AX/],
+    ['sweeper', /(return a\s*&\s*~\s*)b\b|(return a\s*\|\s*)b\b/g, '$1$2(b^4)', /(ORR|BIC)[^]*R\d/i],
+    ['diamonds', /(\.put\(x,\s*span,\s*low<<)4/, '$13', /[ABCD]SL /],
+  ])('pins a fault in the processor that runs %s to its instruction', (game, code, fault, report) => {
+    const space = workspace();
+    for (const name of ['dist', 'roms', 'package.json']) cpSync(join(ROOT, name), space.path(name), { recursive: true });
+    const planted = readdirSync(space.path('dist')).filter((name) => name.startsWith('chunk') && space.text(`dist/${name}`).search(code) >= 0);
+    expect(planted).toHaveLength(1);
+    space.write(`dist/${planted[0]}`, space.text(`dist/${planted[0]}`).replace(code, fault));
+    space.tercet(`trace ${game} --frames 20 --out good.trace`);
+    const { status, stderr } = spawnSync(process.execPath, ['dist/cli.js', 'trace', game, '--against', 'good.trace'], { cwd: space.folder, encoding: 'utf8' });
+    const line = Number(/good\.trace:(\d+)/.exec(stderr)[1]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(report)]);
+    expect(`${space.text('good.trace').split('\n')[line - 1]} `).toMatch(report);
+  });
+});
