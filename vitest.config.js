@@ -1,8 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['tests/**/*.test.ts'],
+    include: [mode === 'install' ? 'tests/install.test.ts' : 'tests/*/**/*.test.ts'],
     globalSetup: 'tests/support/build.ts',
     testTimeout: 120_000,
     hookTimeout: 120_000,
@@ -10,4 +10,4 @@ export default defineConfig({
     // The built package runs as users run it, and several times faster than transformed source.
     server: { deps: { external: [/\/dist\//] } },
   },
-});
+}));

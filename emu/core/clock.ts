@@ -87,6 +87,7 @@ export class Clock implements Stateful {
       const slot = this.slots.find((candidate) => candidate.due === due)!;
       this.reschedule(slot, NEVER);
       slot.fire(due);
+      if (!(slot.due > due)) throw new Error(`The timer ${slot.name} would fire for ever`);
     }
   }
 
@@ -97,6 +98,10 @@ export class Clock implements Stateful {
     this.sliceEnd = now;
     this.remaining = 0;
     this.findNextEvent();
+    // Whatever was due has fired before a state is saved.
+    const areWhole = [now, ...this.slots.map((slot) => slot.due)].every(Number.isSafeInteger);
+    if (!areWhole || now < 0 || now > NEVER / 2 || this.nextEvent < now - this.hz)
+      throw new RangeError('The timers are out of step');
   }
 
   private reschedule(slot: TimerSlot, due: number): void {

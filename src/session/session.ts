@@ -33,6 +33,7 @@ export class MachineSession implements api.Session {
   /** Told of every run forwards, but not of replays. */
   readonly watchers = new Set<Watcher>();
   timeline: Timeline;
+  private isFromState = false;
 
   static boot(setup: Setup): MachineSession {
     return new MachineSession(setup, startEmulation(setup));
@@ -41,6 +42,7 @@ export class MachineSession implements api.Session {
   static resume(state: Uint8Array, options: api.ResumeOptions): MachineSession {
     const { setup, emulation } = openStateFile(state, hostChoices(options));
     const session = new MachineSession(setup, emulation);
+    session.isFromState = true;
     session.connectInput(setup.stdin);
     return session;
   }
@@ -132,7 +134,7 @@ export class MachineSession implements api.Session {
   }
 
   frame(): api.Frame {
-    const { width, height, pixels } = this.emulation.machine.display.render(false);
+    const { width, height, pixels } = this.guarded(() => this.emulation.machine.display.render(false));
     return { width, height, pixels: pixels.slice() };
   }
 
@@ -141,7 +143,7 @@ export class MachineSession implements api.Session {
   }
 
   screenText(): string[] | undefined {
-    return this.emulation.machine.display.text();
+    return this.guarded(() => this.emulation.machine.display.text());
   }
 
   files(): Record<string, Uint8Array> {
@@ -192,6 +194,7 @@ export class MachineSession implements api.Session {
     }
     emulation.stdin.source = this.emulation.stdin.source;
     this.setup = setup;
+    this.isFromState = true;
     this.timeline = new Timeline(emulation);
   }
 
@@ -224,13 +227,16 @@ export class MachineSession implements api.Session {
     let cycle = start;
     for (const item of gesture) {
       if (typeof item === 'number') cycle = this.cycleAfter(item / 1000, cycle);
-      else this.timeline.input(item, cycle);
+      else this.guarded(() => this.timeline.input(item, cycle));
     }
     return cycle;
   }
 
   advance(goal: Goal, ...extra: Watcher[]): api.Stop {
-    return this.timeline.advance(goal, [...(this.probes.active ? [this.probes] : []), ...this.watchers, ...extra]);
+    const watchers = [...(this.probes.active ? [this.probes] : []), ...this.watchers, ...extra];
+    // A watcher's own errors, such as a failed assertion in a callback, must stay what they are.
+    const advance = (): api.Stop => this.timeline.advance(goal, watchers);
+    return this.probes.active || extra.length > 0 ? advance() : this.guarded(advance);
   }
 
   /** Runs to a goal or a condition. A count of instructions gives up on a guest that sleeps and sleeps. */
@@ -245,6 +251,17 @@ export class MachineSession implements api.Session {
       if (stop !== 'limit' || this.timeline.reached(goal)) return stop;
       if (this.instructions > instructions) lastBusy = this.cycles;
       else if (mayGiveUp && this.cycles >= this.cycleAfter(PATIENCE_SECONDS, lastBusy)) return stop;
+    }
+  }
+
+  /** A checksum stops accidents, but a state that was made by hand can hold values that no machine could reach. */
+  private guarded<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      const isFromWithin = [Error, TypeError, RangeError].some((type) => (error as Error)?.constructor === type);
+      if (!this.isFromState || !isFromWithin) throw error;
+      throw new InputError(`the saved state is damaged: its fields do not agree (${(error as Error).message})`);
     }
   }
 }

@@ -15,7 +15,11 @@ describe.each(MACHINES.map(({ id }) => id))('the machine %s', (id) => {
   const { game, act } = PLAYS[id];
 
   /** Plays a few moves. `wait` runs to a cycle in its own way, and gives the session to go on with. */
-  async function play(options, wait = (session, end) => (session.run({ cycles: end - session.cycles }), session), moves = [7, 60, 13]) {
+  async function play(
+    options,
+    wait = (session, end) => (session.run({ cycles: end - session.cycles }), session),
+    moves = [7, 60, 13],
+  ) {
     let session = await boot(game, { seed: 5, ...options });
     for (const move of moves) {
       session = await wait(session, session.cycles + 900_000);
@@ -43,26 +47,34 @@ describe.each(MACHINES.map(({ id }) => id))('the machine %s', (id) => {
   });
 
   it('ends in the same state however it is sliced, saved, restored and stepped back', { timeout: 0 }, async () => {
-    const detour = fc.record({ kind: fc.constantFrom('slice', 'count', 'resume', 'restore', 'back'), size: fc.integer({ min: 1, max: 3000 }) });
-    const property = fc.asyncProperty(fc.array(fc.nat(9999), { minLength: 2, maxLength: 3 }), fc.infiniteStream(detour), async (moves, detours) => {
-      const wander = async (session, end) => {
-        for (let count = 0; count < 5; count++) {
-          const { kind, size } = detours.next().value;
-          const left = () => Math.max(0, end - session.cycles);
-          const before = session.instructions;
-          session.run({ cycles: Math.min(left(), size * 100), ...(kind === 'count' && { instructions: size }) });
-          if (kind === 'resume') session = await resume(session.save(), { engine: size % 2 ? 'jit' : 'interpreter' });
-          if (kind === 'back' && session.instructions > before) session.stepBack(1 + (size % (session.instructions - before)));
-          if (kind !== 'restore') continue;
-          const state = session.save();
-          act(session, size);
-          session.restore(state);
-        }
-        session.run({ cycles: Math.max(0, end - session.cycles) });
-        return session;
-      };
-      expect(await play({}, wander, moves)).toEqual(await play({}, undefined, moves));
+    const detour = fc.record({
+      kind: fc.constantFrom('slice', 'count', 'resume', 'restore', 'back'),
+      size: fc.integer({ min: 1, max: 3000 }),
     });
+    const property = fc.asyncProperty(
+      fc.array(fc.nat(9999), { minLength: 2, maxLength: 3 }),
+      fc.infiniteStream(detour),
+      async (moves, detours) => {
+        const wander = async (session, end) => {
+          for (let count = 0; count < 5; count++) {
+            const { kind, size } = detours.next().value;
+            const left = () => Math.max(0, end - session.cycles);
+            const before = session.instructions;
+            session.run({ cycles: Math.min(left(), size * 100), ...(kind === 'count' && { instructions: size }) });
+            if (kind === 'resume') session = await resume(session.save(), { engine: size % 2 ? 'jit' : 'interpreter' });
+            if (kind === 'back' && session.instructions > before)
+              session.stepBack(1 + (size % (session.instructions - before)));
+            if (kind !== 'restore') continue;
+            const state = session.save();
+            act(session, size);
+            session.restore(state);
+          }
+          session.run({ cycles: Math.max(0, end - session.cycles) });
+          return session;
+        };
+        expect(await play({}, wander, moves)).toEqual(await play({}, undefined, moves));
+      },
+    );
     await fc.assert(property, runs(4));
   });
 

@@ -30,14 +30,19 @@ async function refusedOr(action, context) {
 
 /** A good file with a few bytes changed, and perhaps cut short. */
 const damaged = (bytes) =>
-  fc.tuple(fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), { maxLength: 4 }), fc.option(fc.nat(bytes.length))).map(([changes, length]) => {
-    const copy = Uint8Array.from(bytes);
-    for (const [at, value] of changes) copy[at] = value;
-    return copy.subarray(0, length ?? copy.length);
-  });
+  fc
+    .tuple(fc.array(fc.tuple(fc.nat(bytes.length - 1), fc.nat(255)), { maxLength: 4 }), fc.option(fc.nat(bytes.length)))
+    .map(([changes, length]) => {
+      const copy = Uint8Array.from(bytes);
+      for (const [at, value] of changes) copy[at] = value;
+      return copy.subarray(0, length ?? copy.length);
+    });
 
 const survives = (arbitrary, action, count) =>
-  fc.assert(fc.asyncProperty(fc.noBias(arbitrary), (value) => refusedOr(() => action(value))), runs(count));
+  fc.assert(
+    fc.asyncProperty(fc.noBias(arbitrary), (value) => refusedOr(() => action(value))),
+    runs(count),
+  );
 
 /** Replaces one value somewhere in a tree, as someone who knows the format might. Gives its path. */
 function tamper(tree, random) {
@@ -56,10 +61,16 @@ function tamper(tree, random) {
 }
 
 describe('damaged', { timeout: 0 }, () => {
-  const words = 'wait text exit within 1 -1 1e99 0.5s frames at move by click left mouse down key press hold type expect frame trace memory ignore 1,2,3,4 seed clock program sha256:0 " “ \\ # \n \n \n'.split(' ');
-  it('scripts', () => survives(fc.array(fc.constantFrom(...words)), (parts) => parseScript('s', Buffer.from(parts.join(' '))), 2000));
-  it('script bytes', () => survives(damaged(read('tests/scripts/mswep/game.tercet')), (bytes) => parseScript('s', bytes), 500));
-  it('zips', () => survives(damaged(zipSync({ 'a/b.com': new Uint8Array(99), c: [Buffer.of(1), { level: 0 }] })), readZip, 1000));
+  const words =
+    'wait text exit within 1 -1 1e99 0.5s frames at move by click left mouse down key press hold type expect frame trace memory ignore 1,2,3,4 seed clock program sha256:0 " “ \\ # \n \n \n'.split(
+      ' ',
+    );
+  it('scripts', () =>
+    survives(fc.array(fc.constantFrom(...words)), (parts) => parseScript('s', Buffer.from(parts.join(' '))), 2000));
+  it('script bytes', () =>
+    survives(damaged(read('tests/scripts/mswep/game.tercet')), (bytes) => parseScript('s', bytes), 500));
+  it('zips', () =>
+    survives(damaged(zipSync({ 'a/b.com': new Uint8Array(99), c: [Buffer.of(1), { level: 0 }] })), readZip, 1000));
   it('pictures', () => survives(damaged(read('tests/scripts/diamonds/title.png')), decodePng, 200));
   it('states', () => survives(damaged(read('tests/fixtures/hp49-v1.state')), resume, 50));
 
@@ -75,13 +86,20 @@ describe('damaged', { timeout: 0 }, () => {
   });
 
   it('.EXE headers', () => {
-    const exe = Buffer.from('4d5a3000010001000200000010000000000100000000000 01c00000001000000'.replace(' ', '').padEnd(96, 'f'), 'hex');
+    const exe = Buffer.from(
+      '4d5a3000010001000200000010000000000100000000000 01c00000001000000'.replace(' ', '').padEnd(96, 'f'),
+      'hex',
+    );
     return survives(damaged(exe), async (bytes) => (await boot(bytes, { name: 'a.exe' })).run({ cycles: 999 }), 100);
   });
 
   it('share links', async () => {
     const inputs = [{ cycle: 1, event: { kind: 'move', x: 1, y: 2 } }];
-    const link = packParcel({ program: { name: 'a.com', bytes: Uint8Array.of(0xc3) }, seed: 1, replay: { timing: 1, end: 9, inputs } });
+    const link = packParcel({
+      program: { name: 'a.com', bytes: Uint8Array.of(0xc3) },
+      seed: 1,
+      replay: { timing: 1, end: 9, inputs },
+    });
     await survives(damaged(link), unpackParcel, 200);
     for (const seed of seeds(200)) {
       const tree = readPacket(PARCEL, link);
@@ -94,7 +112,6 @@ describe('damaged', { timeout: 0 }, () => {
     for (const seed of seeds(40)) {
       const tree = readPacket(STATE, read(`tests/fixtures/${machine}-v1.state`));
       const change = tamper(tree.state, new Random(seed));
-      if (process.env.DBG) require('fs').appendFileSync('/tmp/last-' + machine, change + '\n');
       await refusedOr(async () => {
         const session = await resume(writePacket(STATE, tree));
         PLAYS[machine].act(session, 1);

@@ -22,7 +22,12 @@ export function workspace(files = {}) {
       writeFileSync(space.path(name), content);
     },
     tercet: (line, { node = [], ...options } = {}) =>
-      spawnSync(process.execPath, [...node, CLI, ...wordsOf(line)], { cwd: folder, encoding: 'utf8', maxBuffer: 1 << 28, ...options }),
+      spawnSync(process.execPath, [...node, CLI, ...wordsOf(line)], {
+        cwd: folder,
+        encoding: 'utf8',
+        maxBuffer: 1 << 28,
+        ...options,
+      }),
     start(line) {
       const child = spawn(process.execPath, [CLI, ...wordsOf(line)], { cwd: folder });
       onTestFinished(() => void child.kill('SIGKILL'));

@@ -76,6 +76,7 @@ export class Screen implements Display {
 /** The pointer has VIDC's pixels, which in a doubled mode are half as wide as the mode's own. */
 function drawPointer(colours: Uint32Array, mode: Mode, pointer: PointerImage, palette: Uint16Array): void {
   const { width, height, activeX, activeY, pixels } = pointer.shape;
+  if (Math.max(width, height) > 32) throw new RangeError('VIDC has no pointer so large');
   const doubling = mode.storedBits / mode.bitsPerPixel;
   const left = (pointer.x >> mode.xShift) - Math.floor(activeX / doubling);
   const top = mode.height - 1 - (pointer.y >> mode.yShift) - activeY;

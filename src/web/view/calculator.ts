@@ -34,10 +34,11 @@ export function calculatorKeys(keys: OnScreenKeys): TemplateResult {
   const slot = (key: string, row: number, column: number): TemplateResult => {
     const [left, right] = SHIFTED[row][column].split('|');
     const letter = LETTER_KEYS.indexOf(key);
-    const face = html`${FACES[key] ?? key}${letter < 0 ? '' : html`<i>${String.fromCharCode(0x41 + letter)}</i>`}`;
+    const face = html`${FACES[key] ?? key}${letter < 0 ? '' : html`<i data-letter=${String.fromCharCode(0x41 + letter)}></i>`}`;
     const kind = /^[\d.]$/.test(key) ? 'digit' : /^(up|down|left|right)$/.test(key) ? 'arrow' : '';
     return html`<div class="slot">
-      <small aria-hidden="true"><b>${left}</b>${right && html`<u>${right}</u>`}</small>${keys.button(key, face, kind)}
+      <small aria-hidden="true"><b>${left}</b>${right && html`<u>${right}</u>`}</small
+      >${keys.button(key, face, kind, false, /[a-z]/i.test(FACES[key] ?? ''))}
     </div>`;
   };
   return html`<div class="keypad" role="group" aria-label="Calculator keys">
@@ -125,7 +126,8 @@ export const calculatorStyles = css`
     color: #fff;
     font: 600 3.1cqw system-ui;
   }
-  .slot .key i {
+  .slot .key i::after {
+    content: attr(data-letter) / '';
     position: absolute;
     right: 4px;
     bottom: 1px;

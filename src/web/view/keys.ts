@@ -1,5 +1,5 @@
 // On-screen keys. Each follows its own finger, so several can be held.
-import { css, html, type TemplateResult } from 'lit';
+import { css, html, nothing, type TemplateResult } from 'lit';
 import type { KeyboardLayout } from '../../../emu/core/input.ts';
 import { keyForCode } from '../input/host-keyboard.ts';
 import type { LiveInput } from '../input/live-input.ts';
@@ -42,7 +42,8 @@ export class OnScreenKeys {
     </div>`;
   }
 
-  button(key: string, face: unknown, kind = '', latches = false): TemplateResult {
+  /** A face that `isReadable` names the button; otherwise the key's name does. */
+  button(key: string, face: unknown, kind = '', latches = false, isReadable = false): TemplateResult {
     const down = (event: PointerEvent): void => {
       if (event.isTrusted) (event.currentTarget as Element).setPointerCapture(event.pointerId);
       this.press(key);
@@ -53,7 +54,7 @@ export class OnScreenKeys {
     return html`<button
       class="key ${kind} ${this.input.isDown(key) ? 'down' : ''}"
       data-key=${key}
-      aria-label=${key}
+      aria-label=${isReadable ? nothing : key}
       @pointerdown=${down}
       @pointerup=${up}
       @pointercancel=${up}

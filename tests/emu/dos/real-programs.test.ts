@@ -18,7 +18,11 @@ text db 'built$' / code ends / end start / `.replace(/ \/ |\n/g, '\r\n');
 describe.skipIf(!folder)("other people's DOS programs", () => {
   it('MASM, LINK and EXE2BIN build a program that runs', async () => {
     let files = { 'HELLO.ASM': HELLO };
-    for (const [name, ...args] of [['MASM.EXE', 'HELLO;'], ['LINK.EXE', 'HELLO;'], ['EXE2BIN.EXE', 'HELLO', 'HELLO.COM']]) {
+    for (const [name, ...args] of [
+      ['MASM.EXE', 'HELLO;'],
+      ['LINK.EXE', 'HELLO;'],
+      ['EXE2BIN.EXE', 'HELLO', 'HELLO.COM'],
+    ]) {
       files = (await tool(name, args, files)).files();
     }
     const pc = await boot(files['HELLO.COM'], { name: 'HELLO.COM' });

@@ -26,7 +26,11 @@ describe.skipIf(!hasNasm)('the VGA', () => {
     ['the default palette', 'video 13h / mov word [es:0], 2804h', [RED, 'ff0000']],
     ['the DAC', 'video 13h / outb 3C8h, 1 / outb 3C9h, 63, 0, 21 / inc byte [es:1]', [BLACK, 'ff0055']],
     ['a mode set that keeps memory', 'video 13h / inc byte [es:0] / video 93h', [BLUE, BLACK]],
-    ['a buffer at B0000h', 'video 13h / push 0B000h / pop ds / mov byte [0], 4 / mov al, [0] / mov [es:1], al', [BLACK, RED]],
+    [
+      'a buffer at B0000h',
+      'video 13h / push 0B000h / pop ds / mov byte [0], 4 / mov al, [0] / mov [es:1], al',
+      [BLACK, RED],
+    ],
     ['the map mask', 'video 12h / outw 3C4h, 0402h / mov byte [es:0], 80h', [RED, BLACK]],
     [
       'set and reset',

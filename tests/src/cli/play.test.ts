@@ -14,8 +14,11 @@ describe('tercet play', () => {
       return response.resume().statusCode;
     };
     expect([await status('/'), await status('/launch')]).toEqual([200, 200]);
-    for (const path of ['/secret.txt', '/a.com', '/../cli.js', '/%2e%2e/cli.js']) expect(await status(path), path).toBe(404);
-    expect([await status('/', { headers: { host: 'other.example' } }), await status('/', { method: 'POST' })]).toEqual([403, 405]);
+    for (const path of ['/secret.txt', '/a.com', '/../cli.js', '/%2e%2e/cli.js'])
+      expect(await status(path), path).toBe(404);
+    expect([await status('/', { headers: { host: 'other.example' } }), await status('/', { method: 'POST' })]).toEqual([
+      403, 405,
+    ]);
   });
 
   it.skipIf(!hasCommand('script', 'bsdutils'))('plays in a terminal, and restores it at Ctrl-C', () => {

@@ -16,13 +16,26 @@ describe('tercet run', () => {
   it('gives the same bytes twice, in every kind of output', () => {
     const space = workspace({ 's.tercet': 'wait 1s\npress F1\nwait 1s' });
     const [one, other] = ['a', 'b'].map((to) => {
-      const { stdout } = space.tercet(`run diamonds --script s.tercet --json --png ${to}.png --gif ${to}.gif --wav ${to}.wav --save-state ${to}.state --dump-frames ${to} --every 50`);
-      return [stdout, readdirSync(space.path(to)), ...['png', 'gif', 'wav', 'state'].map((kind) => space.read(`${to}.${kind}`))];
+      const { stdout } = space.tercet(
+        `run diamonds --script s.tercet --json --png ${to}.png --gif ${to}.gif --wav ${to}.wav --save-state ${to}.state --dump-frames ${to} --every 50`,
+      );
+      return [
+        stdout,
+        readdirSync(space.path(to)),
+        ...['png', 'gif', 'wav', 'state'].map((kind) => space.read(`${to}.${kind}`)),
+      ];
     });
     expect(one).toEqual(other);
     const [json, frames, png, gif, wav] = one;
-    expect(Object.keys(JSON.parse(json)).join()).toBe('machine,stop,exitCode,frames,cycles,instructions,frameHash,stateHash,output,screenText,unsupported');
-    expect([frames.length, decodePng(png).width, gif.toString('latin1', 0, 6), gif.readUInt16LE(6)]).toEqual([2, 131, 'GIF89a', 131]);
+    expect(Object.keys(JSON.parse(json)).join()).toBe(
+      'machine,stop,exitCode,frames,cycles,instructions,frameHash,stateHash,output,screenText,unsupported',
+    );
+    expect([frames.length, decodePng(png).width, gif.toString('latin1', 0, 6), gif.readUInt16LE(6)]).toEqual([
+      2,
+      131,
+      'GIF89a',
+      131,
+    ]);
     expect([wav.readUInt32LE(4) + 8, wav.subarray(44).some((sample) => sample > 0)]).toEqual([wav.length, true]);
   });
 
@@ -30,7 +43,11 @@ describe('tercet run', () => {
     const { tercet } = workspace();
     tercet('run sweeper --seed 3 --frames 7 --save-state a.state');
     const { cycles, frames, stateHash } = JSON.parse(tercet('run sweeper --seed 3 --frames 12 --json').stdout);
-    expect(JSON.parse(tercet('run --load-state a.state --frames 5 --json').stdout)).toMatchObject({ cycles, frames, stateHash });
+    expect(JSON.parse(tercet('run --load-state a.state --frames 5 --json').stdout)).toMatchObject({
+      cycles,
+      frames,
+      stateHash,
+    });
   });
 
   it("connects the guest's console, and gives its exit code on request", () => {
@@ -45,7 +62,10 @@ describe('tercet run', () => {
 
   it('reports a fault with status 3', () => {
     const { status, stderr } = workspace({ 'a.com': hexBytes('40 6631C0') }).tercet('run a.com --cpu 286');
-    expect([status, stderr]).toEqual([3, expect.stringMatching(/(?=[^]*--cpu 386)(?=[^]*0192:0101)(?=[^]*AX=0001)(?=[^]*inc ax)/)]);
+    expect([status, stderr]).toEqual([
+      3,
+      expect.stringMatching(/(?=[^]*--cpu 386)(?=[^]*0192:0101)(?=[^]*AX=0001)(?=[^]*inc ax)/),
+    ]);
   });
 
   it('takes programs however they are named or packed', () => {
@@ -56,7 +76,9 @@ describe('tercet run', () => {
   });
 
   it("keeps a guest's escape sequences from the terminal", () => {
-    const { stdout } = workspace({ 'a.com': Buffer.concat([HI.subarray(0, 12), Buffer.from('\x1b]0;x\x07\x9b2J$', 'latin1')]) }).tercet('run a.com');
+    const { stdout } = workspace({
+      'a.com': Buffer.concat([HI.subarray(0, 12), Buffer.from('\x1b]0;x\x07\x9b2J$', 'latin1')]),
+    }).tercet('run a.com');
     expect([stdout.includes('0;x'), stdout.includes('\x1b'), stdout.includes('\x9b')]).toEqual([true, false, false]);
   });
 
@@ -66,7 +88,10 @@ describe('tercet run', () => {
     await once(child.stdout, 'data');
     child.kill('SIGINT');
     expect((await once(child, 'close'))[0]).toBe(130);
-    expect([decodePng(space.read('a.png')).width, space.read('a.wav').readUInt32LE(4) + 8]).toEqual([720, space.read('a.wav').length]);
+    expect([decodePng(space.read('a.png')).width, space.read('a.wav').readUInt32LE(4) + 8]).toEqual([
+      720,
+      space.read('a.wav').length,
+    ]);
   });
 });
 
@@ -95,7 +120,11 @@ describe('bad input', () => {
     const state = readFileSync(join(ROOT, 'tests/fixtures/dos-v1.state'));
     state.writeUInt32LE(65 * MIB, 12);
     const space = workspace({ 'empty.com': '', 'huge.com': '', 'bomb.zip': zip, 'bomb.state': state });
-    if (line.includes('many')) space.write('many.zip', zipSync(Object.fromEntries(Array.from({ length: 10_001 }, (_, at) => [at, [HI, { level: 0 }]]))));
+    if (line.includes('many'))
+      space.write(
+        'many.zip',
+        zipSync(Object.fromEntries(Array.from({ length: 10_001 }, (_, at) => [at, [HI, { level: 0 }]]))),
+      );
     truncateSync(space.path('huge.com'), 300 * MIB);
     const { status, stderr } = space.tercet(line, { node: ['--max-old-space-size=48'] });
     expect(stderr).toMatch(/^tercet: .*\n$/);
@@ -110,7 +139,10 @@ describe('the other commands', () => {
 
   it('say what a file is, and list it', () => {
     const { tercet } = workspace({ 'hi.com': HI });
-    expect(JSON.parse(tercet('info diamonds --json').stdout)).toMatchObject({ machine: 'hp49', checksum: expect.stringMatching(/^#\w+h$/) });
+    expect(JSON.parse(tercet('info diamonds --json').stdout)).toMatchObject({
+      machine: 'hp49',
+      checksum: expect.stringMatching(/^#\w+h$/),
+    });
     expect(tercet('disasm hi.com').stdout).toMatch(/0100 +BA0C01 +mov dx,0x10c\n.*0103 +B409 +mov ah,9/);
   });
 });

@@ -9,11 +9,18 @@ const script = (seed) => `program msweep\nseed ${seed}\nwait 10 frames\nclick 16
 describe('tercet test', () => {
   it('fails on a missing golden, writes it on request, and leaves three pictures when it differs', () => {
     const space = workspace({ 't/a.tercet': script(7) });
-    expect(space.tercet('test')).toMatchObject({ status: 1, stdout: expect.stringContaining('a.png is missing; --update') });
+    expect(space.tercet('test')).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining('a.png is missing; --update'),
+    });
     expect([space.tercet('test --update').status, space.tercet('test').status]).toEqual([0, 0]);
     space.write('t/a.tercet', script(8));
-    expect(space.tercet('test --junit j.xml')).toMatchObject({ status: 1, stdout: expect.stringMatching(/a.tercet:5: .*\d+ pixels/) });
-    for (const kind of ['expected', 'actual', 'diff']) expect(existsSync(space.path(`tercet-results/t/a.tercet.failures/a.${kind}.png`))).toBe(true);
+    expect(space.tercet('test --junit j.xml')).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/a.tercet:5: .*\d+ pixels/),
+    });
+    for (const kind of ['expected', 'actual', 'diff'])
+      expect(existsSync(space.path(`tercet-results/t/a.tercet.failures/a.${kind}.png`))).toBe(true);
     expect(space.text('tercet-results/tercet-report.html').match(/<img/g)).toHaveLength(3);
     expect(space.text('j.xml')).toMatch(/tests="1" failures="1"[^]*<failure/);
   });
@@ -24,12 +31,18 @@ describe('tercet test', () => {
     const game = readFileSync(join(ROOT, 'roms/msweep/msweep.com'));
     // The number of mines.
     space.write('changed.com', game.with(game.indexOf(hexBytes('BD1E00')) + 1, 31));
-    for (const name of ['game', 'deal']) space.write(`${name}.tercet`, space.text(`${name}.tercet`).replace('program msweep', 'program changed.com\ncpu 286'));
+    for (const name of ['game', 'deal'])
+      space.write(
+        `${name}.tercet`,
+        space.text(`${name}.tercet`).replace('program msweep', 'program changed.com\ncpu 286'),
+      );
     expect(space.tercet('test').stdout).toContain('0 passed, 2 failed');
   });
 
   it('chooses scripts by pattern and by shard', () => {
-    const { tercet } = workspace(Object.fromEntries([...'abcde'].map((name) => [`${name}.tercet`, 'program msweep\nwait 1 frame'])));
+    const { tercet } = workspace(
+      Object.fromEntries([...'abcde'].map((name) => [`${name}.tercet`, 'program msweep\nwait 1 frame'])),
+    );
     const ran = (options) => tercet(`test ${options}`).stdout.match(/\w(?=\.tercet)/g);
     expect(ran('--grep ^[bd]').sort()).toEqual(['b', 'd']);
     expect([...ran('--shard 1/2'), ...ran('--shard 2/2')].sort()).toEqual([...'abcde']);
@@ -40,7 +53,11 @@ describe('tercet test', () => {
     const space = workspace({ 'a.com': shout, "a&b'.tercet": 'program a.com\nwait exit\nexpect text "no"' });
     space.tercet('test --junit j.xml');
     for (const report of [space.text('j.xml'), space.text('tercet-results/tercet-report.html')]) {
-      expect([/&(lt|#60);script/.test(report), /<script|]]>|a&b/.test(report), report.includes('\x01')]).toEqual([true, false, false]);
+      expect([/&(lt|#60);script/.test(report), /<script|]]>|a&b/.test(report), report.includes('\x01')]).toEqual([
+        true,
+        false,
+        false,
+      ]);
     }
   });
 });

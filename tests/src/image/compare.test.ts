@@ -4,12 +4,17 @@ import { compareFrames } from '../../../src/image/compare.ts';
 import { decodePng, encodePng } from '../../../src/node/png.ts';
 import { workspace } from '../../support/cli.ts';
 
-const grey = (width, values) => ({ width, height: values.length / width, pixels: Uint8Array.from(values.flatMap((value) => [value, value, value, 255])) });
+const grey = (width, values) => ({
+  width,
+  height: values.length / width,
+  pixels: Uint8Array.from(values.flatMap((value) => [value, value, value, 255])),
+});
 
 /** Written out by hand, so that the decoder is checked against the specification rather than against itself. */
 function png([width, height], depth, colourType, rows, { palette, interlace = 0 } = {}) {
   const word = (value) => Buffer.from(Uint32Array.of(value).buffer).reverse();
-  const chunk = (type, data) => ((body) => [word(data.length), body, word(crc32(body))])(Buffer.concat([Buffer.from(type), data]));
+  const chunk = (type, data) =>
+    ((body) => [word(data.length), body, word(crc32(body))])(Buffer.concat([Buffer.from(type), data]));
   return Buffer.concat([
     Buffer.from('89504e470d0a1a0a', 'hex'),
     ...chunk('IHDR', Buffer.concat([word(width), word(height), Buffer.of(depth, colourType, 0, 0, interlace)])),
@@ -24,11 +29,43 @@ describe('comparing frames', () => {
   const rows = (expand) => [values.slice(0, 2).flatMap(expand), values.slice(2).flatMap(expand)];
 
   it.each([
-    ['greyscale', png([2, 2], 8, 0, rows((value) => [value]))],
+    [
+      'greyscale',
+      png(
+        [2, 2],
+        8,
+        0,
+        rows((value) => [value]),
+      ),
+    ],
     ['4-bit greyscale', png([2, 2], 4, 0, [[0x07], [0x8f]])],
-    ['RGB', png([2, 2], 8, 2, rows((value) => [value, value, value]))],
-    ['RGBA', png([2, 2], 8, 6, rows((value) => [value, value, value, 255]))],
-    ['16-bit', png([2, 2], 16, 2, rows((value) => Array(6).fill(value)))],
+    [
+      'RGB',
+      png(
+        [2, 2],
+        8,
+        2,
+        rows((value) => [value, value, value]),
+      ),
+    ],
+    [
+      'RGBA',
+      png(
+        [2, 2],
+        8,
+        6,
+        rows((value) => [value, value, value, 255]),
+      ),
+    ],
+    [
+      '16-bit',
+      png(
+        [2, 2],
+        16,
+        2,
+        rows((value) => Array(6).fill(value)),
+      ),
+    ],
     ['indexed', png([2, 2], 2, 3, [[0x10], [0xb0]], { palette: values.flatMap((value) => [value, value, value]) })],
     ['interlaced', png([2, 2], 8, 0, [[0x00], [0x77], [0x88, 0xff]], { interlace: 1 })],
   ])('sees the same picture in a PNG that is %s', (_, file) => {
@@ -53,7 +90,14 @@ describe('comparing frames', () => {
 
   it('names the first frame of two folders that differs, with its box and a diff', () => {
     const [same, other] = [grey(2, values), grey(2, [0, 1, 0x88, 2])].map(encodePng);
-    const space = workspace({ 'a/9.png': same, 'b/9.png': other, 'a/10.png': same, 'b/10.png': other, 'a/1.png': same, 'b/1.png': same });
+    const space = workspace({
+      'a/9.png': same,
+      'b/9.png': other,
+      'a/10.png': same,
+      'b/10.png': other,
+      'a/1.png': same,
+      'b/1.png': same,
+    });
     const { status, stdout } = space.tercet('compare a b --diff diff.png');
     expect([status, stdout]).toEqual([1, expect.stringMatching(/9.png: 2 pixels.*1,0[^]*The first is 9.png/)]);
     expect(decodePng(space.read('diff.png')).width).toBe(2);

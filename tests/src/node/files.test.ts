@@ -31,28 +31,44 @@ describe("the guest's folder", () => {
     const space = workspace({ 'w.com': DOS_WRITER, 'disk/keep': '', 'outside/file': 'safe' });
     symlinkSync(space.path('outside'), space.path('disk/link'));
     symlinkSync(space.path('outside/file'), space.path('disk/alias'));
-    for (const path of ['..\\outside\\file', '../x', '\\..\\x', 'D:\\x', space.path('outside/x'), 'link\\file', 'alias']) {
+    for (const path of [
+      '..\\outside\\file',
+      '../x',
+      '\\..\\x',
+      'D:\\x',
+      space.path('outside/x'),
+      'link\\file',
+      'alias',
+    ]) {
       space.tercet(['run', 'w.com', '--dir', 'disk', '--write', '--', path]);
     }
     for (const path of ['^.x', '$.^.outside.file', '//.x', 'link.file']) {
       space.write('w,ff8', riscosWriter(path));
       space.tercet('run w,ff8 --dir disk --write');
     }
-    expect(tree(space).filter((name) => !name.startsWith('disk'))).toEqual(['outside', 'outside/file', 'w,ff8', 'w.com']);
+    expect(tree(space).filter((name) => !name.startsWith('disk'))).toEqual([
+      'outside',
+      'outside/file',
+      'w,ff8',
+      'w.com',
+    ]);
     expect(space.text('outside/file')).toBe('safe');
   });
 
   it('takes no name from a zip or a state that leads out', () => {
     const space = workspace({ 'a.zip': zipSync({ 'a.com': Buffer.of(0xc3), '../x': Buffer.of(1) }), 'disk/keep': '' });
     expect(space.tercet('run a.zip')).toMatchObject({ status: 2, stderr: expect.stringContaining('../x') });
-    expect(() => writeBack(space.path('disk'), new Map(), new Map([['../x', Buffer.of(1)]]))).toThrow('not a safe name');
+    expect(() => writeBack(space.path('disk'), new Map(), new Map([['../x', Buffer.of(1)]]))).toThrow(
+      'not a safe name',
+    );
     expect(tree(space)).toEqual(['a.zip', 'disk', 'disk/keep']);
   });
 
   it("keeps Diamonds's high scores from one run to the next", () => {
     const game = 'wait 1s\npress F1\nwait 6s\npress backspace\nwait 3s\npress F6\npress enter\npress ON\nwait exit';
     const space = workspace({ 'disk/keep': '', 'game.tercet': game, 'look.tercet': 'wait 1s\npress F4\nwait 1s' });
-    const table = (options) => JSON.parse(space.tercet(`run diamonds --script look.tercet --json${options}`).stdout).frameHash;
+    const table = (options) =>
+      JSON.parse(space.tercet(`run diamonds --script look.tercet --json${options}`).stdout).frameHash;
     space.tercet('run diamonds --script game.tercet --dir disk --write');
     expect(readdirSync(space.path('disk'))).toContain('DiaScores');
     expect(table(' --dir disk')).not.toBe(table(''));

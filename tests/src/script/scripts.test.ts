@@ -5,7 +5,8 @@ import { ROOT } from '../../support/needs.ts';
 import { SAVED_FORMS } from '../../support/saved-forms.ts';
 
 const parse = (text) => parseScript('s', Buffer.from(text));
-const SCRIPT = 'program mswep\nseed 7\n\n# A game.\nwait text "(P)lay"\ntype "p\\n"\nhold enter 200ms\nexpect memory B8000 4D 07\n';
+const SCRIPT =
+  'program mswep\nseed 7\n\n# A game.\nwait text "(P)lay"\ntype "p\\n"\nhold enter 200ms\nexpect memory B8000 4D 07\n';
 
 describe('a script', () => {
   it.each(Object.entries(SAVED_FORMS))('means the same with %s', (_, save) => {
@@ -28,14 +29,21 @@ describe('a script', () => {
   });
 
   it('checks text, memory and the exit code, and says what it found', () => {
-    const space = workspace({ 'a.tercet': 'program mswep\nwait 9 frames\nexpect text "Nope"\nexpect memory B8000 00\ntype "e\\n"\nexpect exit 3' });
+    const space = workspace({
+      'a.tercet':
+        'program mswep\nwait 9 frames\nexpect text "Nope"\nexpect memory B8000 00\ntype "e\\n"\nexpect exit 3',
+    });
     const { status, stdout } = space.tercet('test');
-    expect(stdout).toMatch(/a.tercet:3: .*"Nope"[^]*MSWEP[^]*a.tercet:4: expected 00 at B8000, got 4D[^]*a.tercet:6: expected exit code 3, got 0/);
+    expect(stdout).toMatch(
+      /a.tercet:3: .*"Nope"[^]*MSWEP[^]*a.tercet:4: expected 00 at B8000, got 4D[^]*a.tercet:6: expected exit code 3, got 0/,
+    );
     expect(status).toBe(1);
   });
 
   it('reports a recording of another timing model or program', () => {
-    const { stderr } = workspace({ 'a.tercet': 'program msweep sha256:00000000\ntiming 9\nat 100' }).tercet('run --script a.tercet');
+    const { stderr } = workspace({ 'a.tercet': 'program msweep sha256:00000000\ntiming 9\nat 100' }).tercet(
+      'run --script a.tercet',
+    );
     expect(stderr).toMatch(/another program[^]*timing model revision 9/);
   });
 });

@@ -11,23 +11,37 @@ import { SAVED_FORMS } from '../../support/saved-forms.ts';
 const linesOf = ({ stdout }) => stdout.trimEnd().split('\n').slice(1);
 
 describe('tercet trace', () => {
-  it.each(['msweep', 'sweeper', 'diamonds'])('gives %s a line per instruction, the same as text, JSON and gzip', (game) => {
-    const space = workspace();
-    const text = space.tercet(`trace ${game} --instructions 1000`);
-    const entries = linesOf(space.tercet(`trace ${game} --instructions 1000 --format jsonl`)).map((line) => JSON.parse(line));
-    expect(entries.filter((entry) => entry.text !== '(interrupt)')).toHaveLength(1000);
-    expect(linesOf(text).map((line) => line.trim().split(' ', 2).join())).toEqual(entries.map(({ cycle, address }) => `${cycle},${address}`));
-    space.tercet(`trace ${game} --instructions 1000 --out a.gz`);
-    expect(String(gunzipSync(space.read('a.gz')))).toBe(text.stdout);
-  });
+  it.each(['msweep', 'sweeper', 'diamonds'])(
+    'gives %s a line per instruction, the same as text, JSON and gzip',
+    (game) => {
+      const space = workspace();
+      const text = space.tercet(`trace ${game} --instructions 1000`);
+      const entries = linesOf(space.tercet(`trace ${game} --instructions 1000 --format jsonl`)).map((line) =>
+        JSON.parse(line),
+      );
+      expect(entries.filter((entry) => entry.text !== '(interrupt)')).toHaveLength(1000);
+      expect(linesOf(text).map((line) => line.trim().split(' ', 2).join())).toEqual(
+        entries.map(({ cycle, address }) => `${cycle},${address}`),
+      );
+      space.tercet(`trace ${game} --instructions 1000 --out a.gz`);
+      expect(String(gunzipSync(space.read('a.gz')))).toBe(text.stdout);
+    },
+  );
 
   it('filters by call, cycle, frame and address', () => {
     const { tercet } = workspace();
     const all = linesOf(tercet('trace msweep --frames 2'));
     const cycleOf = (line) => parseInt(line);
-    expect(linesOf(tercet('trace msweep --frames 2 --calls')).slice(0, 2)).toEqual([expect.stringMatching(/INT 10h\/00h .*\(.*13/), expect.stringContaining('Reset mouse')]);
-    expect(linesOf(tercet('trace msweep --cycle-range 120000..121000'))).toEqual(all.filter((line) => cycleOf(line) >= 120000 && cycleOf(line) <= 121000));
-    expect(linesOf(tercet('trace msweep --frames 2 --address-range 0192:0100..0192:0106'))).toEqual(all.filter((line) => /0192:010[0-6]/.test(line)));
+    expect(linesOf(tercet('trace msweep --frames 2 --calls')).slice(0, 2)).toEqual([
+      expect.stringMatching(/INT 10h\/00h .*\(.*13/),
+      expect.stringContaining('Reset mouse'),
+    ]);
+    expect(linesOf(tercet('trace msweep --cycle-range 120000..121000'))).toEqual(
+      all.filter((line) => cycleOf(line) >= 120000 && cycleOf(line) <= 121000),
+    );
+    expect(linesOf(tercet('trace msweep --frames 2 --address-range 0192:0100..0192:0106'))).toEqual(
+      all.filter((line) => /0192:010[0-6]/.test(line)),
+    );
     expect([1, 2].flatMap((frame) => linesOf(tercet(`trace msweep --frame-range ${frame}..${frame}`)))).toEqual(all);
   });
 
@@ -42,7 +56,9 @@ describe('tercet trace', () => {
 
   it('streams in constant memory', () => {
     const space = workspace({ 'spin.com': Buffer.of(0x40, 0xeb, 0xfd) });
-    const { status } = space.tercet('trace spin.com --instructions 1000000 --out a.gz', { node: ['--max-old-space-size=32'] });
+    const { status } = space.tercet('trace spin.com --instructions 1000000 --out a.gz', {
+      node: ['--max-old-space-size=32'],
+    });
     expect([status, gunzipSync(space.read('a.gz')).length > 64 << 20]).toEqual([0, true]);
   });
 
@@ -59,7 +75,10 @@ describe('tercet trace', () => {
     const space = workspace({ 'click.tercet': 'wait 4 frames\nmove 9 9\nwait 9 frames' });
     space.tercet('trace msweep --frames 9 --format hashes --out a.hashes');
     expect(space.tercet('trace msweep --against a.hashes').status).toBe(0);
-    expect(space.tercet('trace msweep --against a.hashes --script click.tercet')).toMatchObject({ status: 1, stderr: expect.stringMatching(/frame 5\b/) });
+    expect(space.tercet('trace msweep --against a.hashes --script click.tercet')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/frame 5\b/),
+    });
   });
 
   // Each plants a fault in a copy of the built emulator.
@@ -69,12 +88,18 @@ describe('tercet trace', () => {
     ['diamonds', /(\.put\(x,\s*span,\s*low<<)4/, '$13', /[ABCD]SL /],
   ])('pins a fault in the processor that runs %s to its instruction', (game, code, fault, report) => {
     const space = workspace();
-    for (const name of ['dist', 'roms', 'package.json']) cpSync(join(ROOT, name), space.path(name), { recursive: true });
-    const planted = readdirSync(space.path('dist')).filter((name) => name.startsWith('chunk') && space.text(`dist/${name}`).search(code) >= 0);
+    for (const name of ['dist', 'roms', 'package.json'])
+      cpSync(join(ROOT, name), space.path(name), { recursive: true });
+    const planted = readdirSync(space.path('dist')).filter(
+      (name) => name.startsWith('chunk') && space.text(`dist/${name}`).search(code) >= 0,
+    );
     expect(planted).toHaveLength(1);
     space.write(`dist/${planted[0]}`, space.text(`dist/${planted[0]}`).replace(code, fault));
     space.tercet(`trace ${game} --frames 20 --out good.trace`);
-    const { status, stderr } = spawnSync(process.execPath, ['dist/cli.js', 'trace', game, '--against', 'good.trace'], { cwd: space.folder, encoding: 'utf8' });
+    const { status, stderr } = spawnSync(process.execPath, ['dist/cli.js', 'trace', game, '--against', 'good.trace'], {
+      cwd: space.folder,
+      encoding: 'utf8',
+    });
     const line = Number(/good\.trace:(\d+)/.exec(stderr)[1]);
     expect([status, stderr]).toEqual([1, expect.stringMatching(report)]);
     expect(`${space.text('good.trace').split('\n')[line - 1]} `).toMatch(report);

@@ -127,7 +127,9 @@ describe.skipIf(!python)('Unicorn', () => {
     const operations = [
       ...['add', 'mul', 'sub', 'subr', 'div', 'divr'].flatMap((name) => [`f${name} st0, st1`, `f${name} st2, st0`]),
       ...['fchs', 'fabs', 'fxch st1', 'fxch st2', 'fsin', 'fcos', 'ftst', 'fxam', 'fabs / fsqrt', 'fsin / f2xm1'],
-      ...['fsincos', 'fptan', 'fxtract', 'fld1', 'fldl2t', 'fldl2e', 'fldpi', 'fldlg2', 'fldln2'].map((push) => `${push} / faddp`),
+      ...['fsincos', 'fptan', 'fxtract', 'fld1', 'fldl2t', 'fldl2e', 'fldpi', 'fldlg2', 'fldln2'].map(
+        (push) => `${push} / faddp`,
+      ),
       ...['b', 'e', 'be', 'u', 'nb', 'ne', 'nbe', 'nu'].map((condition) => `fcomi st1 / fcmov${condition} st2`),
       'fld st1 / fpatan',
       'fld st1 / fabs / fyl2x',
@@ -143,33 +145,36 @@ describe.skipIf(!python)('Unicorn', () => {
       fstp qword [0] / fstp qword [8] / fstp qword [16] / align ${X87_CASE_BYTES}\n`;
   }
 
-  it.skipIf(!hasCommand('nasm'))('agrees with the x87: exactly on formats, rounding and conditions, and on results within one part in 10^9', () => {
-    const random = new Random(2);
-    const numbers = Float64Array.from({ length: 64 }, (_, at) =>
-      at % 4 ? (random.word() - 2 ** 31) / 2 ** 27 : (at - 46) * 0.75,
-    );
-    const data = new Uint8Array(numbers.buffer);
-    const code = assembleX86(seeds(500).map(x87Case).join(''));
-    const cases = seeds(500).map((index) => {
-      const bytes = [...code.subarray(index * X87_CASE_BYTES, (index + 1) * X87_CASE_BYTES)];
-      return { registers: Array(8).fill(0), steps: [{ bytes, flags: 2 }] };
-    });
-    askUnicorn(data, cases).forEach(({ start }, index) => {
-      const [{ bytes }] = cases[index].steps;
-      const cpu = bareX86('386', bytes);
-      cpu.memory.writeBytes(16 * DATA_SEGMENT, data);
-      while (cpu.ip < bytes.length) cpu.step();
-      const [ours, theirs] = [
-        Buffer.from(cpu.memory.bytes.slice(16 * DATA_SEGMENT, 16 * DATA_SEGMENT + 256)),
-        Buffer.from(start, 'hex'),
-      ];
-      const exact = (memory) => [memory[0x21] & 0x7d, memory[0x23], memory.toString('hex', 0x24, 0x3d)];
-      expect(exact(ours), `case ${index}`).toEqual(exact(theirs));
-      for (const at of [0, 8, 16]) {
-        const [a, b] = [ours.readDoubleLE(at), theirs.readDoubleLE(at)];
-        if (!Object.is(a, b))
-          expect(Math.abs(a - b), `case ${index}: ${a} and ${b}`).toBeLessThan(1e-9 * Math.max(1, Math.abs(b)));
-      }
-    });
-  });
+  it.skipIf(!hasCommand('nasm'))(
+    'agrees with the x87: exactly on formats, rounding and conditions, and on results within one part in 10^9',
+    () => {
+      const random = new Random(2);
+      const numbers = Float64Array.from({ length: 64 }, (_, at) =>
+        at % 4 ? (random.word() - 2 ** 31) / 2 ** 27 : (at - 46) * 0.75,
+      );
+      const data = new Uint8Array(numbers.buffer);
+      const code = assembleX86(seeds(500).map(x87Case).join(''));
+      const cases = seeds(500).map((index) => {
+        const bytes = [...code.subarray(index * X87_CASE_BYTES, (index + 1) * X87_CASE_BYTES)];
+        return { registers: Array(8).fill(0), steps: [{ bytes, flags: 2 }] };
+      });
+      askUnicorn(data, cases).forEach(({ start }, index) => {
+        const [{ bytes }] = cases[index].steps;
+        const cpu = bareX86('386', bytes);
+        cpu.memory.writeBytes(16 * DATA_SEGMENT, data);
+        while (cpu.ip < bytes.length) cpu.step();
+        const [ours, theirs] = [
+          Buffer.from(cpu.memory.bytes.slice(16 * DATA_SEGMENT, 16 * DATA_SEGMENT + 256)),
+          Buffer.from(start, 'hex'),
+        ];
+        const exact = (memory) => [memory[0x21] & 0x7d, memory[0x23], memory.toString('hex', 0x24, 0x3d)];
+        expect(exact(ours), `case ${index}`).toEqual(exact(theirs));
+        for (const at of [0, 8, 16]) {
+          const [a, b] = [ours.readDoubleLE(at), theirs.readDoubleLE(at)];
+          if (!Object.is(a, b))
+            expect(Math.abs(a - b), `case ${index}: ${a} and ${b}`).toBeLessThan(1e-9 * Math.max(1, Math.abs(b)));
+        }
+      });
+    },
+  );
 });

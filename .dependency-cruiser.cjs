@@ -1,0 +1,34 @@
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+const MACHINE = '^emu/(?!core/|cpu/|jit/|fonts/)([^/]+)/';
+
+module.exports = {
+  forbidden: [
+    forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+    forbid('emu-stands-alone', { path: '^emu/' }, { pathNot: '^emu/|^node_modules/@stdlib/' }),
+    forbid('core-is-the-bottom', { path: '^emu/core/' }, { pathNot: '^emu/core/' }),
+    forbid('the-back-end-knows-no-processor', { path: '^emu/jit/' }, { pathNot: '^emu/(core|jit)/' }),
+    forbid(
+      'a-processor-sees-only-a-bus',
+      { path: '^emu/cpu/([^/]+)/' },
+      { path: '^emu/', pathNot: '^emu/(core|jit|cpu/$1)/' },
+    ),
+    forbid('machines-keep-apart', { path: MACHINE }, { path: MACHINE, pathNot: '^emu/$1/' }),
+    forbid(
+      'the-host-uses-the-registry',
+      { path: '^src/', pathNot: '^src/web/view/calculator' },
+      { path: '^emu/', pathNot: '^emu/(core/|machines)' },
+    ),
+    forbid('the-product-needs-no-tools', { path: '^src/' }, { path: '^(tools|tests)/' }),
+    forbid(
+      'shared-code-needs-no-host',
+      { path: '^src/(formats|image|script|session|trace)/' },
+      { path: '^src/(node|cli|vitest|web)/' },
+    ),
+    forbid('node-stays-in-node', { path: '^src/', pathNot: '^src/(node|cli|vitest)/' }, { dependencyTypes: ['core'] }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+  },
+};

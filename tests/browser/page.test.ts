@@ -1,0 +1,226 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import axe from 'axe-core';
+import { zipSync } from 'fflate';
+import { describe, expect, it } from 'vitest';
+import { decodePng } from '../../src/node/png.ts';
+import { program as hpProgram } from '../emu/hp49/support.ts';
+import { hexBytes, workspace } from '../support/cli.ts';
+import { programsFolder } from '../support/needs.ts';
+import { hasChromium, PHONE, useBrowser } from './support.ts';
+
+const printing = (text) => Buffer.concat([hexBytes('BA0801 B409 CD21 C3'), Buffer.from(`${text}$`)]);
+const SPIN = hexBytes('40 EBFD');
+const BEEP = hexBytes('B0B6 E643 B00A E642 E642 B003 E661 EBFE');
+
+/** Puts the page's animation frames under the test's control: `tick(ms)` gives one. */
+function manualFrames() {
+  let [time, waiting, next] = [0, new Map(), 1];
+  window.requestAnimationFrame = (callback) => (waiting.set(next, callback), next++);
+  window.cancelAnimationFrame = (id) => waiting.delete(id);
+  window.tick = (ms) => {
+    const due = waiting;
+    [time, waiting] = [time + ms, new Map()];
+    due.forEach((callback) => callback(time));
+  };
+  performance.now = () => time;
+}
+
+describe.skipIf(!hasChromium)('the page', () => {
+  const browser = useBrowser();
+
+  it.each([
+    ['light', {}],
+    ['dark', PHONE],
+  ])(
+    'passes an axe check on every screen, in %s colours, with nothing wider than the window',
+    async (colorScheme, device) => {
+      const tab = await browser.open('', { colorScheme, ...device });
+      const check = async () => {
+        await tab.page.evaluate(axe.source);
+        const { violations } = await tab.page.evaluate(() => window.axe.run({ preload: false }));
+        expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+        expect(await tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth)).toBe(true);
+      };
+      expect(
+        await tab.page
+          .locator('article img')
+          .evaluateAll((images) => Promise.all(images.map((image) => image.decode()))),
+      ).toHaveLength(4);
+      await check();
+      await tab.page.getByRole('link', { name: 'Diamonds' }).click();
+      await tab.ready();
+      await tab.button('Pause').press('Enter');
+      for (const panel of ['Saved states and files', 'Capture and share', 'Debugger']) {
+        await tab.button(panel).click();
+        await tab.player.locator('.panel, .panes').waitFor();
+        await check();
+      }
+    },
+  );
+
+  it('opens a zip, resets fully for the next program, and explains one that cannot run', async () => {
+    const tab = await browser.play('msweep');
+    await tab.pick('a.zip', zipSync({ 'top/<img src=x>.com': printing('<b>one</b>') }));
+    await tab.until((pc) => pc.output === '<b>one</b>');
+    expect([
+      decodePng(await tab.pixels()).width,
+      await tab.input(),
+      await tab.page.locator('#playing img, #playing b').count(),
+    ]).toEqual([720, '', 0]);
+    await tab.pick('old', 'HPHP48-R12345');
+    await tab.player.getByRole('alert').getByText('HP 48').waitFor();
+  });
+
+  it('keeps to real time at any refresh rate, shows every frame it can, and does not catch up after a stall', async () => {
+    const tab = await browser.open('#sweeper', { before: manualFrames });
+    await tab.until((session) => session);
+    const result = await tab.ask((session, player) => {
+      const context = player.deck.screen.canvas.getContext('2d');
+      let drawn = 0;
+      context.putImageData = () => drawn++;
+      const during = (count, ms) => {
+        const [frames, before] = [session.frames, drawn];
+        for (let done = 0; done < count; done++) window.tick(ms);
+        return [session.frames - frames, drawn - before];
+      };
+      during(2, 0);
+      const [fast, usual, stalled] = [during(144, 1000 / 144), during(60, 1000 / 60), during(1, 60_000)];
+      Object.defineProperty(document, 'hidden', { value: true });
+      return { fast, usual, stalled: stalled[0], hidden: during(60, 1000 / 60)[0] };
+    });
+    const aboutFifty = [expect.toBeOneOf([49, 50, 51]), result.fast[0]];
+    expect(result).toEqual({
+      fast: aboutFifty,
+      usual: aboutFifty.with(1, result.usual[0]),
+      stalled: expect.toBeOneOf([5, 6]),
+      hidden: 0,
+    });
+  });
+
+  it('stays responsive while a guest spins faster than the host can follow', async () => {
+    const tab = await browser.embed({ program: SPIN, attributes: 'clock="1000MHz"' });
+    await tab.player.getByLabel('Speed').selectOption('8');
+    await tab.button('Pause').click();
+    await tab.player.getByText('Paused.').waitFor();
+    await tab.button('Full screen').click();
+    await tab.until((_, player) => player.isFullscreen);
+  });
+
+  it('runs while sound is blocked, says so, and sounds at the first gesture', async () => {
+    // The tests' own scripts count as gestures, so the page is told that there has been none.
+    const before = () => Object.defineProperty(navigator, 'userActivation', { value: { hasBeenActive: false } });
+    const tab = await browser.embed({ program: BEEP, before });
+    await tab.player.getByText('Sound is blocked').waitFor();
+    await tab.canvas.click();
+    await tab.until((_, { deck }) => deck.speaker.queuedUntil > 0 && !deck.speaker.blocked);
+  });
+
+  it('blends the frames of the LCD into greys', async () => {
+    const flicker =
+      'GOSBVL SAVPTR / GOSBVL DisableIntr / GOSBVL D0->Row1 / D1=(5) #00128 / C=0 W / top: C=DAT1 B / ?CBIT=0 5 / GOYES top / low: C=DAT1 B / ?CBIT=1 5 / GOYES low / A=DAT0 W / A=-A-1 W / DAT0=A W / GOTO top';
+    const tab = await browser.embed({ program: hpProgram(`[[ ${flicker} ]]`), name: 'grey.hp' });
+    await tab.frames(10);
+    const red = async () => decodePng(await tab.pixels()).pixels[0];
+    expect(Math.abs((await red()) - 112)).toBeLessThan(50);
+  });
+
+  it('keeps high scores and states across a reload, and deletes them', async () => {
+    const tab = await browser.play('diamonds');
+    await tab.button('Saved states and files').click();
+    await tab.button('Save state').click();
+    await tab.button('Load').waitFor();
+    await tab.button('ON').click();
+    await tab.until((session) => session.exitCode === 0);
+    await tab.ask((_, player) => player.deck.keepFiles());
+    await tab.page.reload();
+    await tab.until((session) => session?.files().DiaScores);
+    await tab.button('Saved states and files').click();
+    expect((await tab.download('Export files')).includes('DiaScores')).toBe(true);
+    expect((await tab.download('Export')).toString('latin1', 0, 8)).toBe('TERCETST');
+    await tab.button('Delete files').click();
+    await tab.button('Delete for good').click();
+    await tab.until((session) => !session.files().DiaScores);
+  });
+
+  it.each([
+    [
+      'blocked',
+      () =>
+        (IDBFactory.prototype.open = () => {
+          throw new DOMException('no', 'SecurityError');
+        }),
+      /not (be )?kept/,
+    ],
+    [
+      'full',
+      () =>
+        (IDBObjectStore.prototype.put = () => {
+          throw new DOMException('no', 'QuotaExceededError');
+        }),
+      'full',
+    ],
+  ])('goes on with a message when storage is %s', async (_, before, message) => {
+    const tab = await browser.embed({ program: hexBytes('BA0B01 31C9 B43C CD21 EBFE 4100'), before });
+    await tab.player.getByRole('alert').getByText(message).waitFor();
+    await tab.frames(5);
+  });
+
+  it.each([
+    ["'self'", false],
+    ["'self' 'wasm-unsafe-eval'", true],
+  ])('embeds from one file under script-src %s', async (sources, compiles) => {
+    const tab = await browser.embed({
+      program: SPIN,
+      head: `<meta http-equiv="Content-Security-Policy" content="default-src 'self'; script-src ${sources}">`,
+    });
+    expect(await tab.ask((pc) => pc.processor.compiler.compiledInstructions > 0)).toBe(compiles);
+    const loaded = await tab.page.evaluate(() =>
+      performance.getEntriesByType('resource').map(({ name }) => name.split('/').pop()),
+    );
+    expect(loaded.filter((name) => name !== 'icon.svg')).toEqual(['element.js', 'a.com']);
+  });
+
+  it('takes attributes and gives events', async () => {
+    const before = () => addEventListener('tercet-exit', ({ detail }) => (window.exitCode = detail.exitCode));
+    const tab = await browser.embed({ markup: '<tercet-player src="mswep" controls="none"></tercet-player>', before });
+    expect(await tab.player.getByRole('button').count()).toBe(0);
+    await tab.ask((_, player) => player.load(Uint8Array.of(0xb8, 9, 0x4c, 0xcd, 0x21), 'nine.com'));
+    await tab.until(() => window.exitCode === 9);
+    await tab.ask((_, player) => player.setAttribute('src', 'sweeper'));
+    await tab.until((session) => session.machine === 'riscos');
+  });
+
+  it('plays from an exported file, offline', async () => {
+    const space = workspace({ "<b>&'.com": printing('</script>') });
+    space.tercet(['export', "<b>&'.com", '--out', 'a.html']);
+    const tab = await browser.open(pathToFileURL(space.path('a.html')).href, { offline: true });
+    await tab.until((pc) => pc?.output === '</script>');
+    expect(await tab.page.locator('h1').textContent()).toBe("<b>&'.com");
+  });
+
+  it('reloads a watched program when it is rebuilt', async () => {
+    const space = workspace({ 'a.com': printing('one') });
+    const [address] = /http\S+/.exec(await once(space.start('play a.com --watch --port 0').stdout, 'data'));
+    const tab = await browser.open(address);
+    await tab.until((pc) => pc?.output === 'one');
+    space.write('a.com', printing('and two'));
+    await tab.until((pc) => pc?.output === 'and two');
+  });
+
+  const [riscos, hp49] = [programsFolder('riscos'), programsFolder('hp49')];
+  it.skipIf(!riscos || !hp49)('runs Lander and SOKO49', async () => {
+    const lander = await browser.embed({
+      program: readFileSync(`${riscos}/Lander,ff8`),
+      name: 'Lander,ff8',
+      attributes: 'cpu="arm2"',
+    });
+    await lander.until((arc) => arc.screenText()?.[0].includes('Lander'));
+    const soko = await browser.embed({ program: readFileSync(`${hp49}/SOKO49`), name: 'SOKO49' });
+    await soko.frames(64);
+    const before = await soko.ask((calculator) => calculator.frameHash());
+    await soko.button('up').click();
+    await soko.until(`(calculator) => calculator.frameHash() !== '${before}'`);
+  });
+});
