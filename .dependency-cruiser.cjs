@@ -16,7 +16,7 @@ module.exports = {
     forbid(
       'the-host-uses-the-registry',
       { path: '^src/', pathNot: '^src/web/view/calculator' },
-      { path: '^emu/', pathNot: '^emu/(core/|machines)' },
+      { path: '^emu/', pathNot: '^emu/(core/|fonts/cp437|machines)' },
     ),
     forbid('the-product-needs-no-tools', { path: '^src/' }, { path: '^(tools|tests)/' }),
     forbid(

@@ -76,6 +76,7 @@ export function useBrowser() {
 class Tab {
   constructor(page, index = 0) {
     this.page = page;
+    this.index = index;
     this.player = page.locator('tercet-player').nth(index);
     this.canvas = this.player.locator('canvas');
   }
@@ -86,7 +87,8 @@ class Tab {
 
   /** Calls a function in the page, with the session and the element. */
   ask(question) {
-    return this.player.evaluate(new Function('player', `return (${question})(player.session, player)`));
+    const find = `document.querySelectorAll('tercet-player')[${this.index}]`;
+    return this.page.evaluate(`((player) => (${question})(player.session, player))(${find})`);
   }
 
   until(question) {

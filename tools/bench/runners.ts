@@ -31,7 +31,7 @@ export function dosbox(folder: string): Runner | undefined {
 export function jsDos(folder: string): Runner | undefined {
   const home = resolve(process.env.TERCET_JSDOS ?? packagePath('node_modules/emulators'));
   if (!existsSync(join(home, 'dist/emulators.js'))) return undefined;
-  return (file) => measure([process.execPath, packagePath('tools/bench/js-dos.cjs'), home, file], folder);
+  return (file) => measure([process.execPath, packagePath('tools/bench/js-dos.js'), home, file], folder);
 }
 
 export function qemu(folder: string): Runner | undefined {

@@ -96,9 +96,12 @@ export class Registers {
   declare gs: number;
 
   static {
-    const define = (name: string, get: (this: Registers) => number, set: (this: Registers, value: number) => void) =>
-      Object.defineProperty(Registers.prototype, name, { get, set });
-    const definePart = (name: string, index: number, shift: number, mask: number) =>
+    const define = (
+      name: string,
+      get: (this: Registers) => number,
+      set: (this: Registers, value: number) => void,
+    ): unknown => Object.defineProperty(Registers.prototype, name, { get, set });
+    const definePart = (name: string, index: number, shift: number, mask: number): unknown =>
       define(
         name,
         function () {

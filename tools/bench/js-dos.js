@@ -1,9 +1,10 @@
-// Runs a .COM file on js-dos and prints what it prints: node js-dos.cjs PACKAGE_FOLDER FILE
-const { readFileSync } = require('node:fs');
-const { join } = require('node:path');
+// Runs a .COM file on js-dos and prints what it prints: node js-dos.js PACKAGE_FOLDER FILE
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 
 const [folder, file] = process.argv.slice(2);
-require(join(folder, 'dist/emulators.js'));
+createRequire(import.meta.url)(join(folder, 'dist/emulators.js'));
 const { emulators } = globalThis;
 emulators.pathPrefix = join(folder, 'dist/');
 
