@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { InputError } from '../../emu/core/errors.ts';
 import { BrokenPipe } from '../node/write.ts';
 import { parseArguments } from './arguments.ts';
@@ -22,4 +21,4 @@ async function main(): Promise<number> {
   }
 }
 
-process.exitCode = await main();
+void main().then((status) => (process.exitCode = status));

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { ROOT } from './needs.ts';
 
-export const CLI = join(ROOT, 'dist/cli.js');
+export const CLI = join(ROOT, 'dist/cli.cjs');
 
 /** A folder of a test's own, and the command run in it. Words are parted by spaces, or given as an array. */
 export function workspace(files = {}) {

@@ -14,7 +14,7 @@ const isInstalled = (command: string): boolean => spawnSync('bash', ['-c', `comm
 
 export function tercet(folder: string, words: string[], withMemory = false): Measurement {
   const flags = withMemory ? ['--import', REPORT_MEMORY] : [];
-  return measure([process.execPath, ...flags, packagePath('dist/cli.js'), ...words], folder);
+  return measure([process.execPath, ...flags, packagePath('dist/cli.cjs'), ...words], folder);
 }
 
 export function dosbox(folder: string): Runner | undefined {

@@ -8,5 +8,5 @@ rmSync('dist', { recursive: true, force: true });
 const forNode = await buildForNode();
 if (!process.argv.includes('--quick')) {
   (await import('./types.ts')).buildTypes(['src/index.ts', 'src/vitest/index.ts', 'src/web/player-api.ts']);
-  writeLicences('dist/LICENCES.txt', [forNode, ...(await buildForBrowsers())]);
+  writeLicences('dist/LICENCES.txt', [...forNode, ...(await buildForBrowsers())]);
 }

@@ -67,6 +67,6 @@ export async function buildForBrowsers(): Promise<Metafile[]> {
 function drawCovers(): void {
   for (const game of Object.keys(GAMES)) {
     const args = ['run', game, '--script', `${SITE}/covers/${game}.tercet`, '--png', `dist/web/${game}.png`];
-    execFileSync(process.execPath, ['dist/cli.js', ...args], { stdio: ['ignore', 'ignore', 'inherit'] });
+    execFileSync(process.execPath, ['dist/cli.cjs', ...args], { stdio: ['ignore', 'ignore', 'inherit'] });
   }
 }

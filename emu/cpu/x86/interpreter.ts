@@ -20,10 +20,11 @@ export function interpret(cpu: Core, until: Until): void {
   const { slots } = cpu.code;
   const { taken } = cpu.timing;
   let count = 0;
+  let { ip } = cpu;
   let next: number;
   try {
     do {
-      const start = cpu.ip;
+      const start = ip;
       const address = (words[Word.Bases + Segment.CS] + start) & addressMask;
       let instruction = slots[address & (Cache.Slots - 1)];
       if (instruction.address !== address) instruction = cpu.code.at(address);
@@ -32,7 +33,7 @@ export function interpret(cpu: Core, until: Until): void {
       count++;
       clock.remaining -= instruction.cycles;
       cpu.start = start;
-      cpu.ip = next & 0xffff;
+      ip = next & 0xffff;
       if (next > 0x10000) cpu.checkLimit(start, instruction.length);
 
       const unused = target.down;
@@ -139,21 +140,21 @@ export function interpret(cpu: Core, until: Until): void {
         case Op.Call:
         case Op.CallTo:
           cpu.push(next & 0xffff, instruction.size);
-          cpu.ip = (op === Op.Call ? next + left : left) & 0xffff;
+          ip = (op === Op.Call ? next + left : left) & 0xffff;
           continue;
         case Op.Ret:
-          cpu.ip = cpu.pop(instruction.size) & 0xffff;
+          ip = cpu.pop(instruction.size) & 0xffff;
           if (left !== 0) cpu.setBits(Word.SP, 0xffff, words[Word.SP] + left);
           continue;
         case Op.Jump:
-          cpu.ip = (next + left) & 0xffff;
+          ip = (next + left) & 0xffff;
           continue;
         case Op.JumpTo:
-          cpu.ip = left & 0xffff;
+          ip = left & 0xffff;
           continue;
         case Op.JumpIf:
           if (cpu.holds(instruction.condition)) {
-            cpu.ip = (next + left) & 0xffff;
+            ip = (next + left) & 0xffff;
             clock.remaining -= taken;
           }
           continue;
@@ -163,16 +164,18 @@ export function interpret(cpu: Core, until: Until): void {
           const counter = (words[Word.CX] - 1) & instruction.addressMask;
           words[Word.CX] = (words[Word.CX] & ~instruction.addressMask) | counter;
           if (counter !== 0 && (op === Op.Loop || (words[Word.Result] === 0) === (op === Op.Loope))) {
-            cpu.ip = (next + left) & 0xffff;
+            ip = (next + left) & 0xffff;
             clock.remaining -= taken;
           }
           continue;
         }
 
         default:
+          cpu.ip = ip;
           if (op >= Op.Fadd) executeX87(cpu, instruction, offset);
           else if (op >= Op.Movs) executeString(cpu, instruction);
           else executeRare(cpu, instruction, left, right, offset);
+          ip = cpu.ip;
           continue;
       }
       if (target.kind === Kind.Memory) cpu.write(instruction.segment, offset, target.size, result);
@@ -180,9 +183,10 @@ export function interpret(cpu: Core, until: Until): void {
     } while (
       clock.remaining > 0 &&
       !cpu.attention &&
-      (until === Until.SliceEnd || (until === Until.Jump && cpu.ip === next))
+      (until === Until.SliceEnd || (until === Until.Jump && ip === next))
     );
   } finally {
+    cpu.ip = ip;
     cpu.instructions += count;
   }
 }

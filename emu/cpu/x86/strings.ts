@@ -23,7 +23,7 @@ export function executeString(cpu: Core, instruction: Instruction): void {
     clock.remaining -= cost * batch;
     cpu.setBits(Word.CX, addressMask, words[Word.CX] - batch);
   } else {
-    for (let done = 0; done < batch; done++) {
+    for (let done = compares ? skipAlike(cpu, instruction, batch, cost) : 0; done < batch; done++) {
       clock.remaining -= cost;
       if (op !== Op.Cmps) cpu.setBits(Word.CX, addressMask, words[Word.CX] - 1);
       transfer(cpu, instruction);
@@ -101,4 +101,31 @@ function transferBlock(cpu: Core, { op, size, segment, addressMask }: Instructio
   }
   cpu.setBits(Word.DI, addressMask, targetOffset + length);
   return true;
+}
+
+/** Passes quickly over the bytes at which a CMPSB or SCASB goes on, short of the last. Returns how many there were. */
+function skipAlike(
+  cpu: Core,
+  { op, size, segment, addressMask, repeat }: Instruction,
+  count: number,
+  cost: number,
+): number {
+  const { words } = cpu;
+  const { bytes, marks } = cpu.memory;
+  if (size > 1 || addressMask < 0 || words[Word.Control] & Flag.Direction) return 0;
+  const targetOffset = words[Word.DI] & 0xffff;
+  const sourceOffset = op === Op.Cmps ? words[Word.SI] & 0xffff : targetOffset;
+  const to = words[Word.Bases + Segment.ES] + targetOffset;
+  const from = op === Op.Cmps ? words[Word.Bases + segment] + sourceOffset : to;
+  const most = Math.min(count, 0x10000 - Math.max(targetOffset, sourceOffset)) - 1;
+  const wanted = words[Word.AX] & 0xff;
+  let done = 0;
+  for (; done < most && !((marks[to + done] | marks[from + done]) & MARK_DEVICE); done++) {
+    if ((bytes[to + done] === (op === Op.Cmps ? bytes[from + done] : wanted)) !== (repeat === Repeat.WhileEqual)) break;
+  }
+  cpu.clock.remaining -= cost * done;
+  cpu.setBits(Word.CX, 0xffff, words[Word.CX] - done);
+  cpu.setBits(Word.DI, 0xffff, targetOffset + done);
+  if (op === Op.Cmps) cpu.setBits(Word.SI, 0xffff, sourceOffset + done);
+  return done;
 }

@@ -7,18 +7,23 @@ import { CLI, workspace } from '../../support/cli.ts';
 import { hasCommand, ROOT } from '../../support/needs.ts';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-const blocks = (page, language) => [...read(page).matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, text]) => text);
+const blocks = (page, language) =>
+  [...read(page).matchAll(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``, 'g'))].map(([, text]) => text);
 
 describe('the manual', () => {
   it.skipIf(!hasCommand('nasm'))('has a testing page whose examples do as it says', () => {
     const page = 'docs/testing.md';
     const space = workspace({ 'bars.asm': blocks(page, 'nasm')[0], 'bars.tercet': blocks(page, 'text')[0] });
-    const outputs = blocks(page, 'sh').join('').trim().split('\n').map((line) => {
-      const command = line.replace('npx tercet', `'${process.execPath}' '${CLI}'`);
-      const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { cwd: space.folder, encoding: 'utf8' });
-      expect(status, `${line}\n${stderr}`).toBe(line.endsWith('# fails') ? 1 : 0);
-      return stdout + stderr;
-    });
+    const outputs = blocks(page, 'sh')
+      .join('')
+      .trim()
+      .split('\n')
+      .map((line) => {
+        const command = line.replace('npx tercet', `'${process.execPath}' '${CLI}'`);
+        const { status, stdout, stderr } = spawnSync('sh', ['-c', command], { cwd: space.folder, encoding: 'utf8' });
+        expect(status, `${line}\n${stderr}`).toBe(line.endsWith('# fails') ? 1 : 0);
+        return stdout + stderr;
+      });
     expect(outputs.join('')).toMatch(/bars.tercet:4: .*64000 pixels[^]*mov bl,0x21/);
   });
 
@@ -28,9 +33,12 @@ describe('the manual', () => {
   });
 
   it('has no link that leads nowhere', () => {
-    const pages = ['docs', 'roms'].flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)));
+    const pages = ['docs', 'roms'].flatMap((folder) =>
+      readdirSync(join(ROOT, folder), { recursive: true }).map((name) => join(folder, name)),
+    );
     for (const page of ['README.md', ...pages.filter((name) => name.endsWith('.md'))]) {
-      for (const [, link] of read(page).matchAll(/\]\(([^)#:]+)[)#]/g)) expect(existsSync(join(ROOT, dirname(page), link)), `${page}: ${link}`).toBe(true);
+      for (const [, link] of read(page).matchAll(/\]\(([^)#:]+)[)#]/g))
+        expect(existsSync(join(ROOT, dirname(page), link)), `${page}: ${link}`).toBe(true);
     }
   });
 });

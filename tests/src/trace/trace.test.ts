@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, readdirSync } from 'node:fs';
+import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawnSync } from 'node:child_process';
 import { gunzipSync } from 'node:zlib';
@@ -90,13 +90,10 @@ describe('tercet trace', () => {
     const space = workspace();
     for (const name of ['dist', 'roms', 'package.json'])
       cpSync(join(ROOT, name), space.path(name), { recursive: true });
-    const planted = readdirSync(space.path('dist')).filter(
-      (name) => name.startsWith('chunk') && space.text(`dist/${name}`).search(code) >= 0,
-    );
-    expect(planted).toHaveLength(1);
-    space.write(`dist/${planted[0]}`, space.text(`dist/${planted[0]}`).replace(code, fault));
+    space.write('dist/command.cjs', space.text('dist/command.cjs').replace(code, fault));
+    rmSync(space.path('dist/command.cache'));
     space.tercet(`trace ${game} --frames 20 --out good.trace`);
-    const { status, stderr } = spawnSync(process.execPath, ['dist/cli.js', 'trace', game, '--against', 'good.trace'], {
+    const { status, stderr } = spawnSync(process.execPath, ['dist/cli.cjs', 'trace', game, '--against', 'good.trace'], {
       cwd: space.folder,
       encoding: 'utf8',
     });
