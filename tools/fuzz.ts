@@ -1,4 +1,4 @@
-// Runs the seeded tests with many times more cases: `npm run fuzz -- 250` makes it 10,000 programs for each machine.
+// Runs the seeded tests with many times more cases: `npm run fuzz -- 500` makes it 10,000 programs for each machine.
 import { startVitest } from 'vitest/node';
 
 const [factor = '25', ...filters] = process.argv.slice(2);

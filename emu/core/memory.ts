@@ -85,12 +85,19 @@ export class GuestMemory {
     this.observer?.(address, length);
   }
 
-  /** Reports each write once it is made. Every granule is marked meanwhile, so that no fast path hides one. */
-  observeWrites(observer: ((address: number, length: number) => void) | undefined): void {
+  /**
+   * Reports each write once it is made. Every granule is marked meanwhile, so that no fast path hides one.
+   * A sparse memory names the only `ranges` that can be written, the same each time.
+   */
+  observeWrites(observer: ((address: number, length: number) => void) | undefined, ranges = [[0, this.size]]): void {
     const changed = !observer !== !this.observer;
     this.observer = observer;
     if (!changed) return;
     const fourMarks = new Int32Array(this.buffer, this.marks.byteOffset, this.marks.length >> 2);
-    for (let index = 0; index < fourMarks.length; index++) fourMarks[index] ^= MARK_OBSERVED * 0x01010101;
+    const shift = this.granuleShift + 2;
+    for (const [start, length] of ranges) {
+      for (let index = start >> shift; index < (start + length) >> shift; index++)
+        fourMarks[index] ^= MARK_OBSERVED * 0x01010101;
+    }
   }
 }

@@ -59,6 +59,16 @@ export class FarMemory {
     for (let index = 0; index < bytes.length; index++) this.setByte(segment, offset + index, bytes[index]);
   }
 
+  /** Copies within a segment: all at once, if both ranges are plain RAM. */
+  copy(segment: number, to: number, from: number, length: number): void {
+    const { memory } = this.cpu;
+    const [target, source] = [linear(segment, to), linear(segment, from)];
+    let marks = Math.max(to & 0xffff, from & 0xffff) + length > 0x10000 ? 1 : 0;
+    for (let index = 0; index < length; index++) marks |= memory.marks[target + index] | memory.marks[source + index];
+    if (marks === 0) memory.bytes.copyWithin(target, source, source + length);
+    else this.setBytes(segment, to, this.bytes(segment, from, length));
+  }
+
   /** The handler that the vector table names for an interrupt. */
   vector(vector: number): FarPointer {
     return this.dword(0, 4 * vector);

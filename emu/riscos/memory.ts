@@ -20,6 +20,14 @@ export const SCREEN_END = 0x2000000;
 export const LARGEST_SCREEN = 480 * 1024;
 const FIRST_SCREEN_SIZE = 160 * 1024;
 
+/** The start and length of each area that is always mapped. */
+const FIXED_AREAS = [
+  [0, APPLICATION_END],
+  [RMA_START, RMA_SIZE],
+  [SYSTEM_HEAP, PAGE_SIZE],
+  [SYSTEM_SPACE, PAGE_SIZE],
+];
+
 export function bytesOf(text: string): Uint8Array {
   return Uint8Array.from(text, (character) => character.charCodeAt(0));
 }
@@ -43,10 +51,7 @@ export class Memory implements AddressSpace, Stateful {
   screenSize = FIRST_SCREEN_SIZE;
 
   constructor(private readonly clock: Clock) {
-    this.map.map(0, APPLICATION_END);
-    this.map.map(RMA_START, RMA_SIZE);
-    this.map.map(SYSTEM_HEAP, PAGE_SIZE);
-    this.map.map(SYSTEM_SPACE, PAGE_SIZE);
+    for (const [start, length] of FIXED_AREAS) this.map.map(start, length);
     this.mapScreen();
   }
 
@@ -128,7 +133,7 @@ export class Memory implements AddressSpace, Stateful {
   }
 
   observeWrites(observer: ((address: number, length: number) => void) | undefined): void {
-    this.ram.observeWrites(observer);
+    this.ram.observeWrites(observer, [...FIXED_AREAS, [SCREEN_END - LARGEST_SCREEN, LARGEST_SCREEN]]);
   }
 
   /** Most pages hold nothing, and are left out. */

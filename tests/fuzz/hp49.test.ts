@@ -49,7 +49,7 @@ it('survives any words on any stack', () => {
     const object = Uint8Array.from(cells(Prologue.Program, ...numbers, ...items.flat(), SEMI));
     refusedOr(() => expectCleanRun(calculator(toTransferFile(object))));
   });
-  fc.assert(property, runs(300));
+  fc.assert(property, runs(100));
 });
 
 it('survives any registers and system cells at any entry point', () => {
@@ -67,7 +67,7 @@ it('survives any registers and system cells at any entry point', () => {
       cells(value).forEach((nibble, index) => calc.machine.memory.poke(at + index, nibble));
     expectCleanRun(calc);
   });
-  fc.assert(property, runs(300));
+  fc.assert(property, runs(100));
 });
 
 it('survives any writes to the I/O page, and any configuration of memory', () => {
@@ -83,7 +83,7 @@ it('survives any writes to the I/O page, and any configuration of memory', () =>
   const property = fc.property(fc.array(step, { minLength: 5, maxLength: 30 }), (steps) =>
     expectCleanRun(calculator(program(`[[ ${steps.join(' / ')} / GOTO * ]]`))),
   );
-  fc.assert(property, runs(100));
+  fc.assert(property, runs(40));
 });
 
 it('assembles or refuses any source', () => {

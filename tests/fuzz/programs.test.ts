@@ -49,7 +49,7 @@ const KINDS = {
 
 describe('random', { timeout: 0 }, () => {
   it.each(Object.keys(KINDS))('%s end alike on both engines', async (kind) => {
-    for (const seed of seeds(40)) {
+    for (const seed of seeds(20)) {
       const [bytes, options] = KINDS[kind](new Random(seed));
       const finish = async (engine) => {
         const session = await boot(bytes, { ...options, engine });

@@ -113,8 +113,12 @@ export class Screen {
       const moves = rows !== 0 && sourceLine >= top && sourceLine <= bottom;
       const to = this.lineOffset(mode, page, line);
       const from = this.lineOffset(mode, page, sourceLine);
-      for (let unit = first; unit < end; unit++) {
-        this.setUnit(mode, to + unit, moves ? this.unit(mode, from + unit) : blanks[unit & 1]);
+      if (moves && mode.layout !== 'planar') {
+        this.pc.memory.copy(mode.segment, to + first, from + first, Math.max(0, end - first));
+      } else {
+        for (let unit = first; unit < end; unit++) {
+          this.setUnit(mode, to + unit, moves ? this.unit(mode, from + unit) : blanks[unit & 1]);
+        }
       }
       this.pc.clock.spend(Math.max(1, end - first) * CYCLES_PER_UNIT);
     }

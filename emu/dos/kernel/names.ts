@@ -5,7 +5,9 @@ import { CP437 } from '../../fonts/index.ts';
 const ILLEGAL = /[^\w!#$%&'()\-@^`{}~\u00a0-\uffff]/g;
 
 export function decodeText(bytes: Iterable<number>): string {
-  return Array.from(bytes, (byte) => (byte < 0x80 ? String.fromCharCode(byte) : CP437[byte])).join('');
+  let text = '';
+  for (const byte of bytes) text += byte < 0x80 ? String.fromCharCode(byte) : CP437[byte];
+  return text;
 }
 
 /** A character that code page 437 lacks becomes an underscore. */

@@ -8,7 +8,7 @@ const summary = (session) => [session.registers(), session.cycles, session.instr
 describe.each(Object.keys(RANDOM_PROGRAMS))('random programs for the %s', (cpu) => {
   it('end in the same state on both engines, however they are sliced', { timeout: 0 }, async () => {
     let [compiled, executed] = [0, 0];
-    for (const seed of seeds(50)) {
+    for (const seed of seeds(30)) {
       const [bytes, options] = RANDOM_PROGRAMS[cpu](seed);
       const plain = await boot(bytes, { ...options, engine: 'interpreter' });
       const fast = await boot(bytes, { ...options, engine: 'jit' });

@@ -24,7 +24,7 @@ describe('the manual', () => {
         expect(status, `${line}\n${stderr}`).toBe(line.endsWith('# fails') ? 1 : 0);
         return stdout + stderr;
       });
-    expect(outputs.join('')).toMatch(/bars.tercet:4: .*64000 pixels[^]*mov bl,0x21/);
+    expect(outputs.join('')).toMatch(/bars.tercet:4: .*64,000 pixels[^]*mov bl,0x21/);
   });
 
   it('names every option', () => {

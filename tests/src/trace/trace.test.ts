@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { spawnSync } from 'node:child_process';
 import { gunzipSync } from 'node:zlib';
+import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import { workspace } from '../../support/cli.ts';
 import { ROOT } from '../../support/needs.ts';
@@ -81,24 +82,39 @@ describe('tercet trace', () => {
     });
   });
 
-  // Each plants a fault in a copy of the built emulator.
   it.each([
-    ['msweep', /(case \d+:words\[\d+\]=\s*result=\s*left\+)1(?=<<)/, '$13', /inc ax[^]*AX/],
-    ['sweeper', /(return a\s*&\s*~\s*)b\b|(return a\s*\|\s*)b\b/g, '$1$2(b^4)', /(ORR|BIC)[^]*R\d/i],
-    ['diamonds', /(\.put\(x,\s*span,\s*low<<)4/, '$13', /[ABCD]SL /],
-  ])('pins a fault in the processor that runs %s to its instruction', (game, code, fault, report) => {
-    const space = workspace();
-    for (const name of ['dist', 'roms', 'package.json'])
-      cpSync(join(ROOT, name), space.path(name), { recursive: true });
-    space.write('dist/command.cjs', space.text('dist/command.cjs').replace(code, fault));
-    rmSync(space.path('dist/command.cache'));
-    space.tercet(`trace ${game} --frames 20 --out good.trace`);
-    const { status, stderr } = spawnSync(process.execPath, ['dist/cli.cjs', 'trace', game, '--against', 'good.trace'], {
-      cwd: space.folder,
-      encoding: 'utf8',
-    });
-    const line = Number(/good\.trace:(\d+)/.exec(stderr)[1]);
-    expect([status, stderr]).toEqual([1, expect.stringMatching(report)]);
-    expect(`${space.text('good.trace').split('\n')[line - 1]} `).toMatch(report);
-  });
+    ['msweep', 'x86/interpreter.ts', '(left + 1) << unused', '(left + 3) << unused', /inc ax/],
+    ['sweeper', 'arm2/data.ts', 'return a | b;', 'return (a | b) ^ 256;', / ORRS? /],
+    ['diamonds', 'saturn/alu.ts', 'span, low << 4,', 'span, low << 3,', /[ABCD]SL /],
+  ])(
+    'pins a fault planted in the processor that runs %s to its instruction',
+    async (game, file, code, fault, instruction) => {
+      const space = workspace();
+      for (const name of ['roms', 'package.json']) cpSync(join(ROOT, name), space.path(name), { recursive: true });
+      const plant = ({ path }) => ({ contents: readFileSync(path, 'utf8').replace(code, fault), loader: 'ts' });
+      await build({
+        entryPoints: [join(ROOT, 'src/cli/main.ts')],
+        outfile: space.path('faulty.js'),
+        bundle: true,
+        platform: 'node',
+        format: 'esm',
+        banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+        plugins: [
+          { name: 'plant', setup: (plugin) => plugin.onLoad({ filter: new RegExp(file.replace('/', '.')) }, plant) },
+        ],
+      });
+      space.tercet(`trace ${game} --frames 20 --out good.trace`);
+      const words = ['faulty.js', 'trace', game, '--against', 'good.trace'];
+      const { status, stderr } = spawnSync(process.execPath, words, { cwd: space.folder, encoding: 'utf8' });
+      const first =
+        space
+          .text('good.trace')
+          .split('\n')
+          .findIndex((line) => instruction.test(line)) + 1;
+      expect([status, stderr]).toEqual([
+        1,
+        expect.stringMatching(new RegExp(`^good.trace:${first}: register \\w+ differs`)),
+      ]);
+    },
+  );
 });
