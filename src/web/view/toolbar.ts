@@ -184,6 +184,11 @@ export const toolbarStyles = css`
     color: var(--faint);
     font-variant-numeric: tabular-nums;
   }
+  @container (max-width: 440px) {
+    .volume {
+      display: none;
+    }
+  }
   @media (hover: none) {
     .fine,
     .volume {
