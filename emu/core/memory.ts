@@ -3,7 +3,7 @@ const SCRATCH_BYTES = 0x40000;
 
 /** Why a store cannot simply go ahead. A processor's fast path tests for a mark of zero. */
 export const MARK_CODE = 1;
-export const MARK_OBSERVED = 2;
+const MARK_OBSERVED = 2;
 /** Free for the machine's own use: memory that is not plain RAM. */
 export const MARK_DEVICE = 4;
 

@@ -10,8 +10,8 @@ import { numberAt } from './nibbles.ts';
 export type BoardChassis = Pick<Chassis, 'clock' | 'monitor' | 'sound'>;
 
 export const SCREEN_WIDTH = 131;
-export const SCREEN_HEIGHT = 64;
-export const ROW_NIBBLES = 34;
+const SCREEN_HEIGHT = 64;
+const ROW_NIBBLES = 34;
 export const USUAL_CONTRAST = 14;
 
 const FRAMES_PER_SECOND = 64;

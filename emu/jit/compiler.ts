@@ -1,8 +1,9 @@
-import { Builder, Report } from './builder.ts';
+import { Builder } from './builder.ts';
 import { discover } from './discover.ts';
 import { Until, type FrontEnd, type Helper } from './front-end.ts';
 import { layOut } from './layout.ts';
 import { instantiate } from './module.ts';
+import { Report } from './parts.ts';
 import { Profile } from './profile.ts';
 import { Region, Regions } from './regions.ts';
 

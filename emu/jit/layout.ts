@@ -3,7 +3,8 @@
 // Guest blocks stand in address order, each at the end of a WebAssembly block, so a forward jump is one branch.
 // An innermost loop becomes a WebAssembly loop. Every other jump goes back to the dispatcher, which searches the
 // region's entries for the location.
-import { DISPATCH, enterIfAffordable, LEAVE, Local, Report, type Block, type Builder } from './builder.ts';
+import type { Builder } from './builder.ts';
+import { DISPATCH, enterIfAffordable, LEAVE, Local, Report, type Block } from './parts.ts';
 import { block, branch, eq, getLocal, i64, ifThen, less, loop, setLocal, store, type Code } from './wasm.ts';
 
 /** The function's body, and the blocks at which it can be entered. */

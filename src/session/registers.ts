@@ -39,7 +39,7 @@ export function formatRegisters(processor: Processor): Record<string, string> {
 }
 
 /** Where code is, from hexadecimal text. Either half of `SEGMENT:OFFSET` may be a register. */
-export function parseLocation(processor: Processor, text: string): number {
+function parseLocation(processor: Processor, text: string): number {
   const halves = text.split(':');
   if (halves.length !== 2) return parseHex(text, 'an address');
   if (!processor.formatLocation(0).includes(':')) throw new InputError(`this machine has no segments: ${quote(text)}`);

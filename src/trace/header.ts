@@ -5,8 +5,7 @@ import type { Setup } from '../session/setup.ts';
 import type { FilterText } from './filter.ts';
 
 const VERSION = 1;
-export const TRACE_FORMATS = ['text', 'jsonl', 'hashes'] as const;
-export type TraceFormat = (typeof TRACE_FORMATS)[number];
+export type TraceFormat = 'text' | 'jsonl' | 'hashes';
 
 /** The first line of a trace: what ran, and which of its instructions follow. */
 export interface TraceHeader {

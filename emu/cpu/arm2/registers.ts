@@ -11,7 +11,7 @@ export const LR = 14;
 export const PC = 15;
 
 /** The parts of R15. */
-export const FLAGS_SHIFT = 28;
+const FLAGS_SHIFT = 28;
 export const IRQ_DISABLE = 1 << 27;
 export const FIQ_DISABLE = 1 << 26;
 export const PC_MASK = 0x03fffffc;

@@ -4,7 +4,7 @@ import type { Stateful, StateFields } from '../../core/state.ts';
 import { Counter } from './counter.ts';
 import type { PortDevice } from './ports.ts';
 
-export const TIMER_HZ = 1_193_182;
+const TIMER_HZ = 1_193_182;
 export const SPEAKER_PORT = 0x61;
 
 /** Counter 0 interrupts no more often than this, in ticks: no handler could keep up anyway. */

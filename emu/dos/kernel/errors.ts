@@ -18,7 +18,7 @@ export const enum ErrorCode {
 }
 
 /** Thrown out of a function of INT 21h, which then returns the code with the carry set. */
-export class DosError {
+class DosError {
   constructor(readonly code: ErrorCode) {}
 }
 

@@ -14,7 +14,7 @@ import type { Kernel } from './kernel.ts';
 import { encodeText, packPart, parseName } from './names.ts';
 import { CLOSED, DOS_VERSION, Psp, PSP_PARAGRAPHS, USUAL_HANDLE_COUNT } from './psp.ts';
 
-export const TERMINATE_VECTOR = 0x22;
+const TERMINATE_VECTOR = 0x22;
 
 /** The parent of the first program, where a command interpreter would be. */
 const SHELL = 0x0118;

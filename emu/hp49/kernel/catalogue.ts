@@ -13,7 +13,7 @@ export interface Service {
   readonly action: Action;
 }
 
-export const WORD_GROUPS: Readonly<Record<string, Services>> = {
+const WORD_GROUPS: Readonly<Record<string, Services>> = {
   Stack: STACK_WORDS,
   Integers: INTEGER_WORDS,
   Control: CONTROL_WORDS,

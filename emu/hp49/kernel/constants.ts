@@ -11,7 +11,7 @@ export const EMBEDDED_OBJECT = 0x028fc;
 
 export const TRUE = 0x03a81;
 export const FALSE = 0x03ac0;
-export const NULL_NAME = 0x2b3ab;
+const NULL_NAME = 0x2b3ab;
 
 /** The ROM holds the system integers from 0 to this, one after another. */
 export const LARGEST_SMALL_INTEGER = 131;

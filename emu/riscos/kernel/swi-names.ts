@@ -1,5 +1,5 @@
 export const X_BIT = 0x20000;
-export const WRITE_I = 0x100;
+const WRITE_I = 0x100;
 
 const numbered = (stem: string, sizes = '1234'): string => [...sizes].map((size) => `Convert${stem}${size}`).join(' ');
 

@@ -9,7 +9,7 @@ import { Vector } from './vectors.ts';
 
 const MS_FROM_1900_TO_1970 = 2_208_988_800_000;
 const MOST_TICKER_EVENTS = 32;
-export const FIVE_BYTES = 2 ** 40;
+const FIVE_BYTES = 2 ** 40;
 
 interface TickerEvent extends Routine {
   due: number;

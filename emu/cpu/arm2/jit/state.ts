@@ -1,4 +1,5 @@
-import type { Builder, Register } from '../../../jit/builder.ts';
+import type { Builder } from '../../../jit/builder.ts';
+import type { Register } from '../../../jit/parts.ts';
 import { and, bit, eq, isZero, less, ne, or, select, shl, shr, xor, type Value } from '../../../jit/wasm.ts';
 import type { Arm2 } from '../cpu.ts';
 import { MODE_MASK, PC, PC_MASK } from '../registers.ts';

@@ -1,4 +1,5 @@
-import type { Builder, Register } from '../../../jit/builder.ts';
+import type { Builder } from '../../../jit/builder.ts';
+import type { Register } from '../../../jit/parts.ts';
 import { and, i64, or, Type, type Code, type Value } from '../../../jit/wasm.ts';
 import { ADDRESS_MASK } from '../bus.ts';
 import { extentOf } from '../fields.ts';

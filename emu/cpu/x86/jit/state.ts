@@ -1,5 +1,6 @@
 import { MARK_DEVICE } from '../../../core/memory.ts';
-import type { Builder, Register } from '../../../jit/builder.ts';
+import type { Builder } from '../../../jit/builder.ts';
+import type { Register } from '../../../jit/parts.ts';
 import {
   add,
   and,

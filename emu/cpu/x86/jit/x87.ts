@@ -1,4 +1,4 @@
-import type { Register } from '../../../jit/builder.ts';
+import type { Register } from '../../../jit/parts.ts';
 import type { Helper } from '../../../jit/front-end.ts';
 import {
   add,
