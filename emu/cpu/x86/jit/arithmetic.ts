@@ -44,13 +44,14 @@ export function translateAlu(state: State, instruction: Instruction): void {
   if (writes) target.write(result);
 }
 
-/** ROL to SHRD. Rotations through the carry are compiled only by one place. */
+/** ROL to SHRD. Rotations through the carry are compiled only by a constant within their width. */
 export function translateShift(state: State, instruction: Instruction): boolean {
   const { flags, builder, cpu } = state;
   const { op, source } = instruction;
   const { size } = instruction.target;
   const isDouble = op >= Op.Shld;
-  if ((op === Op.Rcl || op === Op.Rcr) && (source.kind === Kind.Register || (source.value & 31) > 1)) return false;
+  if ((op === Op.Rcl || op === Op.Rcr) && (source.kind === Kind.Register || (source.value & 31) > 8 * size))
+    return false;
   const target = state.place(instruction, instruction.target, true);
   const count = builder.hold(and(state.place(instruction, isDouble ? instruction.extra : source).read(), 31));
   const shift = (): void => {
@@ -90,9 +91,12 @@ function shifted(state: State, op: Op, value: Value, count: Value, size: number)
     case Op.Ror:
       return [or(shr(bits, near), shl(bits, far)), bit(bits, and(sub(count, 1), width - 1))];
     case Op.Rcl:
-      return [or(shl(bits, 1), carryIn()), bit(bits, width - 1)];
+      return [
+        or(or(shl(bits, count), shl(carryIn(), sub(count, 1))), shr(shr(bits, 1), sub(width, count))),
+        bit(bits, sub(width, count)),
+      ];
     default:
-      return [or(shr(bits, 1), shl(carryIn(), width - 1)), and(bits, 1)];
+      return [or(shr(bits, count), shl(or(shl(bits, 1), carryIn()), sub(width, count))), bit(bits, sub(count, 1))];
   }
 }
 

@@ -61,6 +61,8 @@ export class X87 {
     else if (op === Op.Fsqrt) change(f64.sqrt);
     else if (op === Op.Frndint) change((value) => this.rounded(value));
     else if (op === Op.Ftst) this.combine(Op.Fcom, 0, f64.constant(0));
+    else if (op === Op.Fldcw) this.setWord(X87Word.Control, state.place(instruction, target).read());
+    else if (op === Op.Fnstcw) state.place(instruction, target, true).write(this.word(X87Word.Control));
     else if (op === Op.Ffree) this.setUsed(target.value, false);
     else if (op === Op.Fdecstp || op === Op.Fincstp) this.moveTop(op === Op.Fincstp ? 1 : -1);
     else if (op === Op.Fcmov)
