@@ -60,7 +60,7 @@ describe.skipIf(!hasChromium)('the page', () => {
     },
   );
 
-  it('opens a zip, resets fully for the next program, and explains one that cannot run', async () => {
+  it('opens a zip, resets fully for the next program, and explains a dropped one that cannot run', async () => {
     const tab = await browser.play('msweep');
     await tab.pick('a.zip', zipSync({ 'top/<img src=x>.com': printing('<b>one</b>') }));
     await tab.until((pc) => pc.output === '<b>one</b>');
@@ -69,7 +69,11 @@ describe.skipIf(!hasChromium)('the page', () => {
       await tab.input(),
       await tab.page.locator('#playing img, #playing b').count(),
     ]).toEqual([720, '', 0]);
-    await tab.pick('old', 'HPHP48-R12345');
+    await tab.page.evaluate(() => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File(['HPHP48-R12345'], 'old'));
+      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+    });
     await tab.player.getByRole('alert').getByText('HP 48').waitFor();
   });
 

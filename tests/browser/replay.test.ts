@@ -29,6 +29,7 @@ const PLAYS = {
     await tab.frames(30);
     await tab.button('F6').click();
     await tab.expectInput('+F1 -F1 +F6 -F6');
+    await tab.until((_, player) => player.deck.speaker.queuedUntil > 0);
   },
 };
 
