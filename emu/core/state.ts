@@ -61,7 +61,7 @@ export function restoreState(device: Stateful, tree: StateTree, path = ''): void
     return tree[name] as T;
   };
   const scalar = <T>(name: string, value: T): T =>
-    take(name, (stored) => typeof stored === typeof value && !Number.isNaN(stored));
+    take(name, (stored) => typeof stored === typeof value && (typeof stored !== 'number' || Number.isFinite(stored)));
   const anyData = <T>(name: string): T => take(name, () => true);
   device.syncState({
     restoring: true,

@@ -104,6 +104,11 @@ export class Decoder {
     if (target.kind >= Kind.Memory) instruction.access = op < Op.Mov ? Access.Target : Access.AddressOnly;
     if (source.kind >= Kind.Memory) instruction.access = op < Op.Lea ? Access.Source : Access.AddressOnly;
     if (op > Op.Test && op !== Op.Mov) instruction.immediateLength = 0;
+    // With a 32-bit operand, a selector fills the whole register.
+    if (source.kind === Kind.Segment && target.kind === Kind.Register && this.operandSize === 4) {
+      instruction.op = Op.Movzx;
+      instruction.target = REGISTERS[4][target.word];
+    }
     if (op === Op.MovSegment && target === SEGMENTS[Segment.CS]) instruction.op = Op.Invalid;
 
     const timing = TIMINGS[this.model];

@@ -1,5 +1,6 @@
 import { boot, InputError, resume } from 'tercet';
 import { describe, expect, it } from 'vitest';
+import { readPacket, STATE, writePacket } from '../../../src/formats/packet.ts';
 import { hexBytes } from '../../support/cli.ts';
 
 // inc ax / mov [200h], ax / jmp 100h
@@ -57,6 +58,12 @@ describe('a session', () => {
     const foreign = (await boot('diamonds')).save();
     expect(() => pc.restore(foreign)).toThrow('of the hp49 machine');
     expect(pc.stateHash()).toBe(before);
+  });
+
+  it.each([Infinity, NaN])('refuses a state that has executed %d instructions', async (instructions) => {
+    const file = readPacket(STATE, (await counter()).save());
+    file.state.machine.processor.instructions = instructions;
+    await expect(resume(writePacket(STATE, file))).rejects.toThrow('processor.instructions');
   });
 
   it('carries its files in a state', async () => {

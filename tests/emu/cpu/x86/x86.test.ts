@@ -35,6 +35,10 @@ describe('the x86', () => {
     expect(() => run(model, code)).toThrow(message);
   });
 
+  it('moves a selector into the whole of a 32-bit register', () => {
+    expect(run('386', '66 8CD8', { eax: -1, ds: 0x9000 }).eax).toBe(0x9000);
+  });
+
   it('rounds the quotient of FPREM1 to nearest', () => {
     // 7 less one ten: FILD twice, FPREM1, FISTP and a load.
     expect(run('386', 'C7070A00 DF07 C7070700 DF07 D9F5 DF1F 8B07').ax).toBe(0xfffd);
