@@ -45,15 +45,17 @@ function observe(args: TraceArguments, session: MachineSession, outputs: Outputs
   const format = comparison?.header.format ?? args.format ?? formatForName(out ?? '');
   const file = out === undefined || out === '-' ? undefined : outputs.open(out, () => recorder.flush());
   const store = file ? streamTo(file) : comparison ? undefined : writeBytes;
-  const sink: TraceSink = {
-    write(chunk) {
-      store?.(chunk);
-      comparison?.write(chunk);
-    },
-    get satisfied() {
-      return comparison?.satisfied;
-    },
-  };
+  const sink: TraceSink = comparison
+    ? {
+        write(chunk) {
+          store?.(chunk);
+          comparison.write(chunk);
+        },
+        get satisfied() {
+          return comparison.satisfied;
+        },
+      }
+    : { write: store! };
   const recorder: TraceRecorder = new TraceRecorder(session, format, filter, sink);
   session.watchers.add(recorder.watcher);
   const { end } = recorder;

@@ -36,11 +36,21 @@ export function interpret(cpu: Core, until: Until): void {
       ip = next & 0xffff;
       if (next > 0x10000) cpu.checkLimit(start, instruction.length);
 
+      // Conditional jumps are common, and have no operands to fetch.
+      if (op === Op.JumpIf) {
+        if (cpu.holds(instruction.condition)) {
+          ip = (next + target.value) & 0xffff;
+          clock.remaining -= taken;
+        }
+        continue;
+      }
+
       const unused = target.down;
-      let left = (((words[target.word] << target.up) >> unused) + target.value) | 0;
-      let right = (((words[source.word] << source.up) >> source.down) + source.value) | 0;
+      let left = target.word === Word.Zero ? target.value : (words[target.word] << target.up) >> unused;
+      let right = source.value;
       let offset = 0;
-      if (source.kind === Kind.Live) right = (cpu.memory.view.getInt32(right, true) << source.down) >> source.down;
+      if (source.word !== Word.Zero) right = (words[source.word] << source.up) >> source.down;
+      else if (source.kind === Kind.Live) right = (cpu.memory.view.getInt32(right, true) << source.down) >> source.down;
       if (access !== Access.None) {
         const index = words[instruction.index] << instruction.scale;
         offset = (words[instruction.base] + index + instruction.displacement) & instruction.addressMask;
@@ -151,12 +161,6 @@ export function interpret(cpu: Core, until: Until): void {
           continue;
         case Op.JumpTo:
           ip = left & 0xffff;
-          continue;
-        case Op.JumpIf:
-          if (cpu.holds(instruction.condition)) {
-            ip = (next + left) & 0xffff;
-            clock.remaining -= taken;
-          }
           continue;
         case Op.Loop:
         case Op.Loope:

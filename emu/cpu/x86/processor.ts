@@ -85,9 +85,10 @@ export class X86 extends Core implements Processor {
 
   readRegisters(words: Uint32Array): void {
     const mask = this.is286 ? 0xffff : -1;
-    for (let index = 0; index < 8; index++) words[index] = this.words[SHOWN_WORDS[index]] & mask;
-    for (let index = 0; index < this.segmentCount; index++) words[8 + index] = this.words[Word.Selectors + index];
-    words[8 + this.segmentCount] = this.flags;
+    const { words: own, segmentCount } = this;
+    for (let index = 0; index < 8; index++) words[index] = own[SHOWN_WORDS[index]] & mask;
+    for (let index = 0; index < segmentCount; index++) words[8 + index] = own[Word.Selectors + index];
+    words[8 + segmentCount] = this.flags;
   }
 
   writeRegister(index: number, words: Uint32Array): void {
