@@ -98,7 +98,7 @@ export class Compiler {
   private compile(seeds: number[], size: number): Region | undefined {
     const { front, regions, interpreted } = this;
     const builder = new Builder(this.report.byteOffset, size === 1);
-    const { fetch, isStillMapped } = front.fetcher(builder);
+    const { fetch, pages } = front.fetcher(builder);
     const spans = discover(builder, {
       seeds,
       size,
@@ -115,7 +115,7 @@ export class Compiler {
     const helpers = builder.helpers.map((helper) => this.withClock(helper));
     const run = instantiate({ body, locals: builder.locals, helpers }, front.memory.wasmMemory!);
     this.isRefused = !run;
-    return run && new Region(run, locations, spans, isStillMapped, front.memory.bytes);
+    return run && new Region(run, locations, spans, pages, front.memory.bytes);
   }
 
   private withClock(helper: Helper): Helper {

@@ -16,12 +16,14 @@ export interface Fetched {
   translate(): boolean;
 }
 
+export type Pages = ReadonlyMap<number, number>;
+
 /** Reads the code of one region. */
 export interface Fetcher {
   /** It knows only instructions that have been interpreted, so a region never strays into data. */
   fetch(location: number): Fetched | undefined;
-  /** Whether the memory map still shows all that was fetched, at the same addresses. */
-  isStillMapped(): boolean;
+  /** Each page that was fetched from, and where it lay, in the front end's own terms. */
+  readonly pages: Pages;
 }
 
 /** How far an interpreter goes, if the slice lasts and the processor stays calm. */
@@ -48,4 +50,6 @@ export interface FrontEnd {
   leave(location: number): void;
 
   fetcher(builder: Builder): Fetcher;
+  /** Whether the memory map still shows a page where a fetcher found it. */
+  isStillMapped(page: number, base: number): boolean;
 }

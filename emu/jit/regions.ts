@@ -1,28 +1,32 @@
 import { MARK_CODE } from '../core/memory.ts';
 import type { Span } from './discover.ts';
-import type { Fetched, FrontEnd } from './front-end.ts';
+import type { Fetched, FrontEnd, Pages } from './front-end.ts';
 import type { Compiled } from './module.ts';
 
 /** Past this, the oldest is dropped. */
 const MOST_REGIONS = 200;
+/** Only the newest few are tried at an entry, so that finding none is always quick. */
+const MOST_AT_ONE_ENTRY = 4;
 /** A region that is overwritten sooner than this many instructions after it came into use did not pay for itself. */
 const WORTHWHILE_LIFE = 1000;
 const MOST_STRIKES = 8;
 const LONGEST_PATCH = 32;
 
-/** One compiled function. */
+/** One compiled function. It must not reach the builder that made it, which is a hundred times its size. */
 export class Region {
   /** The guest's code when it was compiled, for each span. */
   readonly bytes: Uint8Array[];
   isLive = false;
   /** The instruction count when it last came back into use. Its first life counts as too short. */
   revivedAt = Infinity;
+  /** An address at which memory was last seen to differ, and the byte that it needs there. */
+  difference: { readonly address: number; readonly wanted: number } | undefined;
 
   constructor(
     readonly run: Compiled,
     readonly entries: readonly number[],
     readonly spans: readonly Span[],
-    readonly isStillMapped: () => boolean,
+    readonly pages: Pages,
     memory: Uint8Array,
   ) {
     this.bytes = spans.map(({ start, end }) => memory.slice(start, end));
@@ -77,13 +81,20 @@ export class Regions {
     return false;
   }
 
-  private matchesMemory({ spans, bytes, isStillMapped }: Region): boolean {
+  private matchesMemory(region: Region): boolean {
     const memory = this.front.memory.bytes;
+    const { spans, bytes, pages, difference } = region;
+    if (difference && memory[difference.address] !== difference.wanted) return false;
     for (let index = 0; index < spans.length; index++) {
       const { start, end } = spans[index];
-      for (let at = start; at < end; at++) if (memory[at] !== bytes[index][at - start]) return false;
+      for (let address = start; address < end; address++) {
+        const wanted = bytes[index][address - start];
+        if (memory[address] === wanted) continue;
+        region.difference = { address, wanted };
+        return false;
+      }
     }
-    return isStillMapped();
+    return [...pages].every(([page, base]) => this.front.isStillMapped(page, base));
   }
 
   private bringToLife(region: Region): Region {
@@ -100,7 +111,11 @@ export class Regions {
   private index(): void {
     this.byEntry.clear();
     for (const region of this.all) {
-      for (const entry of region.entries) this.byEntry.set(entry, [...(this.byEntry.get(entry) ?? []), region]);
+      for (const entry of region.entries) {
+        const candidates = this.byEntry.get(entry);
+        if (!candidates) this.byEntry.set(entry, [region]);
+        else if (candidates.length < MOST_AT_ONE_ENTRY) candidates.push(region);
+      }
     }
   }
 }

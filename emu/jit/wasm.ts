@@ -179,16 +179,19 @@ export function ifThen(condition: Value, body: Code, otherwise: Code = []): Code
 }
 
 export function flatten(parts: Code, bytes: number[] = [], labels: unknown[] = []): number[] {
-  for (const part of parts) {
+  for (let index = 0; index < parts.length; index++) {
+    const part = parts[index];
     if (typeof part === 'number') bytes.push(part);
+    else if (Array.isArray(part)) flatten(part, bytes, labels);
     else if (typeof part === 'function') flatten(part(labels), bytes, labels);
-    else if ('opcode' in part) {
+    else {
       const NO_RESULT = 0x40;
-      bytes.push(part.opcode, NO_RESULT);
-      labels.push(part.label);
-      flatten(part.body, bytes, labels).push(0x0b);
+      const { opcode, label, body } = part as Nest;
+      bytes.push(opcode, NO_RESULT);
+      labels.push(label);
+      flatten(body, bytes, labels).push(0x0b);
       labels.pop();
-    } else flatten(part, bytes, labels);
+    }
   }
   return bytes;
 }

@@ -11,8 +11,8 @@ const EMPTY = new Instruction();
 /**
  * Decoded instructions, by linear address. Their bytes are marked, so that a write to one comes here.
  *
- * Programs often keep a variable in an instruction's immediate. Once that is seen, the instruction is decoded with a
- * `Live` operand, whose bytes are left unmarked, and from then on writing it costs no more than any other store.
+ * Programs often keep a variable in an instruction's immediate or displacement. Once that is seen, the instruction is
+ * decoded with a `Live` operand, whose bytes are left unmarked, and writing it then costs no more than any other store.
  */
 export class CodeCache {
   /** By the low bits of the address. An entry is good if its own `address` matches. */
@@ -42,9 +42,9 @@ export class CodeCache {
     const instruction = this.decoder.decode(address);
     let end = address + instruction.length;
     if (((end - 1) & this.addressMask) !== end - 1) return instruction;
-    if (instruction.immediateLength > 0 && this.rewritten.has(address)) {
-      end -= instruction.immediateLength;
-      instruction.source = new Operand(Kind.Live, instruction.immediateLength, end);
+    if (instruction.tailLength > 0 && this.rewritten.has(address)) {
+      end -= instruction.tailLength;
+      makeLive(instruction, new Operand(Kind.Live, instruction.tailLength, end));
     }
     for (let byte = address; byte < end; byte++) this.memory.marks[byte] |= MARK_CODE;
     instruction.address = address;
@@ -64,10 +64,15 @@ export class CodeCache {
     for (let start = Math.max(0, address - LONGEST_INSTRUCTION); start < end; start++) {
       const instruction = slots[start & (Cache.Slots - 1)];
       if (instruction.address !== start || start + instruction.length <= address) continue;
-      if (address >= start + instruction.length - instruction.immediateLength) this.rewritten.add(start);
+      if (address >= start + instruction.length - instruction.tailLength) this.rewritten.add(start);
       slots[start & (Cache.Slots - 1)] = EMPTY;
     }
     for (let byte = address; byte < end; byte++) this.memory.marks[byte] &= ~MARK_CODE;
     this.onChange?.(address, length);
   }
+}
+
+function makeLive(instruction: Instruction, tail: Operand): void {
+  if (instruction.source.kind === Kind.Immediate) instruction.source = tail;
+  else Object.assign(instruction, { displacement: 0, liveDisplacement: tail });
 }

@@ -133,6 +133,10 @@ export class Core extends Registers {
     return (((this.words[word] << up) >> down) + value) | 0;
   }
 
+  liveValue({ value: address, down }: Operand): number {
+    return (this.view.getInt32(address, true) << down) >> down;
+  }
+
   push(value: number, size: number): void {
     const { words } = this;
     const top = (words[Word.SP] - size) & 0xffff;
@@ -182,9 +186,15 @@ export class Core extends Registers {
   private readSlowly(segment: Segment, offset: number, size: number): number {
     this.checkLimit(offset, size);
     const address = (this.words[Word.Bases + segment] + offset) >>> 0;
+    if (this.marks[address] & MARK_DEVICE) this.noteDevice();
     let value = 0;
     for (let index = 0; index < size; index++) value |= this.loadByte(address + index) << (8 * index);
     return (value << (32 - 8 * size)) >> (32 - 8 * size);
+  }
+
+  private noteDevice(): void {
+    const instruction = this.code.cached((this.words[Word.Bases + Segment.CS] + this.start) & this.addressMask);
+    if (instruction) instruction.reachesDevice = true;
   }
 
   private writeSlowly(segment: Segment, offset: number, size: number, value: number): void {
@@ -193,6 +203,7 @@ export class Core extends Registers {
     let marks = 0;
     for (let index = 0; index < size; index++) marks |= this.marks[address + index] ?? MARK_DEVICE;
     if (marks & (MARK_DEVICE | MARK_ROM)) {
+      if (marks & MARK_DEVICE) this.noteDevice();
       for (let index = 0; index < size; index++) this.storeByte(address + index, value >> (8 * index));
       return;
     }

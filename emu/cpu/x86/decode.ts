@@ -103,7 +103,8 @@ export class Decoder {
 
     if (target.kind >= Kind.Memory) instruction.access = op < Op.Mov ? Access.Target : Access.AddressOnly;
     if (source.kind >= Kind.Memory) instruction.access = op < Op.Lea ? Access.Source : Access.AddressOnly;
-    if (op > Op.Test && op !== Op.Mov) instruction.immediateLength = 0;
+    const hasImmediate = [target, source, instruction.extra].some(({ kind }) => kind === Kind.Immediate);
+    if (hasImmediate && op > Op.Test && op !== Op.Mov) instruction.tailLength = 0;
     // With a 32-bit operand, a selector fills the whole register.
     if (source.kind === Kind.Segment && target.kind === Kind.Register && this.operandSize === 4) {
       instruction.op = Op.Movzx;
@@ -146,12 +147,11 @@ export class Decoder {
       case 'C':
         return new Operand(Kind.Control, 4, field);
       case 'I':
-        instruction.immediateLength = code === 'Is' ? 1 : size;
-        return new Operand(Kind.Immediate, size, this.signed(instruction.immediateLength));
+        return new Operand(Kind.Immediate, size, this.tail(code === 'Is' ? 1 : size));
       case 'J':
         return new Operand(Kind.Relative, this.operandSize, this.signed(size));
       case 'O':
-        instruction.displacement = this.signed(instruction.addressMask < 0 ? 4 : 2);
+        instruction.displacement = this.tail(instruction.addressMask < 0 ? 4 : 2);
         return new Operand(Kind.Memory, size);
       case 'P': {
         const offset = new Operand(Kind.Immediate, this.operandSize, this.signed(this.operandSize));
@@ -190,12 +190,12 @@ export class Decoder {
     const mode = this.modrm >> 6;
     const form = this.modrm & 7;
     if (mode === 0 && form === 6) {
-      instruction.displacement = this.signed(2);
+      instruction.displacement = this.tail(2);
       return;
     }
     instruction.base = BASES[form];
     instruction.index = INDEXES[form];
-    instruction.displacement = this.signed(mode);
+    instruction.displacement = this.tail(mode);
     if (instruction.base === Word.BP) instruction.segment = Segment.SS;
     // Adding three parts takes the 286 a cycle more.
     if (mode !== 0 && form < 4 && this.model === '286') instruction.cycles++;
@@ -213,16 +213,22 @@ export class Decoder {
       base = sib & 7;
     }
     if (mode === 0 && base === Word.BP) {
-      instruction.displacement = this.signed(4);
+      instruction.displacement = this.tail(4);
       return;
     }
     instruction.base = base;
-    instruction.displacement = this.signed(mode === 2 ? 4 : mode);
+    instruction.displacement = this.tail(mode === 2 ? 4 : mode);
     if (base === Word.SP || base === Word.BP) instruction.segment = Segment.SS;
   }
 
   private next(): number {
     return this.bytes[this.position++ & this.addressMask] | 0;
+  }
+
+  /** A displacement or an immediate. The last one read ends the instruction. */
+  private tail(length: number): number {
+    this.instruction.tailLength = length;
+    return this.signed(length);
   }
 
   private signed(length: number): number {

@@ -33,7 +33,7 @@ export const enum Kind {
   Register,
   Segment,
   Immediate,
-  /** An immediate that the program keeps rewriting: `value` is its address, and it is read each time. */
+  /** Part of an instruction that the program keeps rewriting: `value` is its address, and it is read each time. */
   Live,
   /** `value` is the distance from the next instruction. */
   Relative,
@@ -112,6 +112,8 @@ export class Instruction {
   index = Word.Zero;
   scale = 0;
   displacement = 0;
+  /** A `Live` operand to add as well, where the program keeps rewriting the displacement. */
+  liveDisplacement: Operand | undefined = undefined;
   /** FFFFh, or -1 with 32-bit addressing. It also applies to the registers of LOOP and the string instructions. */
   addressMask = 0xffff;
 
@@ -120,8 +122,10 @@ export class Instruction {
   repeat = Repeat.None;
   /** How many x87 registers it pops. */
   pops = 0;
-  /** How many bytes at its end are an immediate that could be `Live`. */
-  immediateLength = 0;
+  /** How many bytes at its end are an immediate or a displacement that could be read afresh each time. */
+  tailLength = 0;
+  /** The interpreter has seen it reach a device's memory, so compiled code should expect that. */
+  reachesDevice = false;
 
   // For the disassembler.
   mnemonic = '';

@@ -50,10 +50,13 @@ export function interpret(cpu: Core, until: Until): void {
       let right = source.value;
       let offset = 0;
       if (source.word !== Word.Zero) right = (words[source.word] << source.up) >> source.down;
-      else if (source.kind === Kind.Live) right = (cpu.memory.view.getInt32(right, true) << source.down) >> source.down;
+      else if (source.kind === Kind.Live) right = cpu.liveValue(source);
       if (access !== Access.None) {
         const index = words[instruction.index] << instruction.scale;
-        offset = (words[instruction.base] + index + instruction.displacement) & instruction.addressMask;
+        const { liveDisplacement } = instruction;
+        const displacement =
+          liveDisplacement === undefined ? instruction.displacement : cpu.liveValue(liveDisplacement);
+        offset = (words[instruction.base] + index + displacement) & instruction.addressMask;
         if (access !== Access.AddressOnly) {
           const value = cpu.read(instruction.segment, offset, access === Access.Target ? target.size : source.size);
           if (access === Access.Target) left = value;

@@ -22,7 +22,6 @@ const SHOWN_WORDS = [Word.AX, Word.BX, Word.CX, Word.DX, Word.SI, Word.DI, Word.
 export class X86 extends Core implements Processor {
   readonly registerInfo: readonly RegisterInfo[];
   readonly compiler: Compiler | undefined;
-  private line = false;
   private readonly segmentCount: number;
 
   constructor(memory: GuestMemory, clock: Clock, bus: Bus, model: Model, engine: Engine) {
@@ -50,7 +49,7 @@ export class X86 extends Core implements Processor {
 
   /** The INTR pin. The interrupt controller drives it, and restores it with its own state. */
   setInterruptLine(active: boolean): void {
-    this.line = active;
+    this.words[Word.InterruptLine] = active ? 1 : 0;
     if (active) this.attention = true;
   }
 
@@ -142,7 +141,7 @@ export class X86 extends Core implements Processor {
   }
 
   private get interruptDue(): boolean {
-    return this.line && (this.words[Word.Control] & Flag.Interrupt) !== 0;
+    return this.words[Word.InterruptLine] !== 0 && (this.words[Word.Control] & Flag.Interrupt) !== 0;
   }
 
   private deliver(vector: number): void {

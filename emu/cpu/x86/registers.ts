@@ -25,6 +25,8 @@ export const enum Word {
   Adjust,
   /** The rest of EFLAGS. */
   Control,
+  /** The INTR pin, as 0 or 1. */
+  InterruptLine,
   Count,
 }
 
@@ -131,7 +133,8 @@ export class Registers {
   ip = 0;
   /** Something has happened that may need more than the next instruction: an interrupt, a halt or a trap. */
   attention = true;
-  private readonly controlMask: number;
+  /** The bits of `Word.Control` that a program can change. */
+  readonly controlMask: number;
 
   constructor(
     memory: GuestMemory,

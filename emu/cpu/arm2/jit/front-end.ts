@@ -59,16 +59,20 @@ export class Arm2FrontEnd implements FrontEnd {
       (status[Status.Overflow] < 0 ? V : 0);
   }
 
+  isStillMapped(page: number): boolean {
+    return this.processor.pages[page] !== 0;
+  }
+
   fetcher(builder: Builder): Fetcher {
     const { processor } = this;
     const state = new State(builder, processor, this.status.byteOffset);
-    const pages = new Set<number>();
+    const pages = new Map<number, number>();
     return {
-      isStillMapped: () => [...pages].every((page) => processor.pages[page]),
+      pages,
       fetch(address) {
         const instruction = processor.decodedAt(address);
         if (!instruction) return undefined;
-        pages.add(address >> PAGE_SHIFT);
+        pages.set(address >> PAGE_SHIFT, 0);
         return {
           address,
           length: 4,

@@ -62,12 +62,16 @@ export class SaturnFrontEnd implements FrontEnd {
     registers.decimal = (location & Context.Decimal) !== 0;
   }
 
+  isStillMapped(page: number, base: number): boolean {
+    return this.processor.cache.watchMapping(page, base);
+  }
+
   fetcher(builder: Builder): Fetcher {
     const { port, cache } = this.processor;
     const state = new State(builder, this.words.byteOffset);
     const pages = new Map<number, number>();
     return {
-      isStillMapped: () => [...pages].every(([page, base]) => cache.watchMapping(page, base)),
+      pages,
       fetch(location) {
         const pc = location & ADDRESS_MASK;
         if (!cache.holdsCode(pc)) return undefined;

@@ -49,7 +49,7 @@ export function farPointer(state: State, instruction: Instruction): [offset: Val
 }
 
 /** Loads CS, and gives the location. */
-function enterSegment(state: State, segment: Value, offset: Value): Value {
+export function enterSegment(state: State, segment: Value, offset: Value): Value {
   state.loadSegment(Segment.CS, segment);
   return or(shl(segment, 16), unsigned(offset, 2));
 }

@@ -9,8 +9,9 @@ import type { X86 } from '../processor.ts';
 import { executeFunction } from '../x87/functions.ts';
 import { translateAlu, translateDigits, translateDivide, translateMultiply, translateShift } from './arithmetic.ts';
 import { translateControl } from './control.ts';
+import { INTERRUPT_OPS, translateInterrupts } from './interrupts.ts';
 import { translateMove } from './moves.ts';
-import { State } from './state.ts';
+import { State, type DeviceHelpers } from './state.ts';
 import { translateString } from './strings.ts';
 import { X87 } from './x87.ts';
 
@@ -41,15 +42,19 @@ export class X86FrontEnd implements FrontEnd {
     this.processor.ip = location & 0xffff;
   }
 
+  isStillMapped(): boolean {
+    return true;
+  }
+
   fetcher(builder: Builder): Fetcher {
     const { processor } = this;
-    const state = new State(builder, processor);
+    const state = new State(builder, processor, this.device);
     const x87 = new X87(state, this.computeFunction);
     const fetch = (location: number): Fetched | undefined => {
       const instruction = this.instructionAt(location);
       if (!instruction) return undefined;
       const skipped = builder.runsOnce ? undefined : this.skippedBy(instruction, location);
-      const { address, source } = instruction;
+      const { address, source, liveDisplacement, tailLength } = instruction;
       const length = instruction.length + (skipped?.length ?? 0);
       const translate = (): boolean => {
         state.location = location;
@@ -60,12 +65,12 @@ export class X86FrontEnd implements FrontEnd {
       };
       return {
         address,
-        length: length - (source.kind === Kind.Live ? source.size : 0),
+        length: length - (source.kind === Kind.Live || liveDisplacement ? tailLength : 0),
         next: location + length,
         translate,
       };
     };
-    return { fetch, isStillMapped: () => true };
+    return { fetch, pages: new Map() };
   }
 
   private instructionAt(location: number): Instruction | undefined {
@@ -92,6 +97,7 @@ export class X86FrontEnd implements FrontEnd {
     else if (op === Op.JumpTo || op === Op.CallTo || (op >= Op.Jump && op <= Op.Retf))
       translateControl(state, instruction);
     else if (op === Op.In || op === Op.Out) this.translatePort(state, instruction);
+    else if (INTERRUPT_OPS.includes(op)) translateInterrupts(state, instruction);
     else return translateMove(state, instruction);
     return true;
   }
@@ -119,6 +125,19 @@ export class X86FrontEnd implements FrontEnd {
     this.processor.start = where & 0xffff;
     writePorts(this.processor.bus, port, where >> 16, value);
     return 0;
+  };
+
+  private readonly device: DeviceHelpers = {
+    read: (address, size) => {
+      let value = 0;
+      for (let index = 0; index < size; index++) value |= this.processor.bus.readDevice(address + index) << (8 * index);
+      return value;
+    },
+    write: (address, size, value) => {
+      for (let index = 0; index < size; index++)
+        this.processor.bus.writeDevice(address + index, (value >> (8 * index)) & 0xff);
+      return 0;
+    },
   };
 
   private readonly computeFunction: Helper = (op) => {

@@ -1,5 +1,6 @@
 import { MARK_DEVICE } from '../../../core/memory.ts';
 import type { Builder } from '../../../jit/builder.ts';
+import type { Helper } from '../../../jit/front-end.ts';
 import type { Register } from '../../../jit/parts.ts';
 import {
   add,
@@ -7,8 +8,10 @@ import {
   anyBits,
   below,
   code,
+  isZero,
   load,
   or,
+  select,
   shl,
   shr,
   signed,
@@ -19,7 +22,7 @@ import {
   type Value,
 } from '../../../jit/wasm.ts';
 import type { Core } from '../core.ts';
-import { Kind, type Instruction, type Operand } from '../instruction.ts';
+import { Kind, Op, type Instruction, type Operand } from '../instruction.ts';
 import { Segment, Word } from '../registers.ts';
 import { Flags } from './flags.ts';
 
@@ -27,6 +30,12 @@ import { Flags } from './flags.ts';
 export interface Place {
   read(): Value;
   write(value: Value): void;
+}
+
+/** These take a linear address, a size and a value. They change neither time nor RAM. */
+export interface DeviceHelpers {
+  readonly read: Helper;
+  readonly write: Helper;
 }
 
 /**
@@ -42,6 +51,7 @@ export class State {
   constructor(
     readonly builder: Builder,
     readonly cpu: Core,
+    private readonly device: DeviceHelpers,
   ) {
     this.flags = new Flags(builder, cpu.words.byteOffset);
   }
@@ -81,21 +91,19 @@ export class State {
     );
   }
 
-  offsetOf({ base, index, scale, displacement, addressMask }: Instruction): Value {
+  offsetOf({ base, index, scale, displacement, liveDisplacement, addressMask }: Instruction): Value {
     const size = addressMask < 0 ? 4 : 2;
-    return and(add(add(displacement, this.get(base, size)), shl(this.get(index, size), scale)), addressMask);
+    const start = liveDisplacement ? liveValue(liveDisplacement) : displacement;
+    return and(add(add(start, this.get(base, size)), shl(this.get(index, size), scale)), addressMask);
   }
 
   /**
    * The linear address of `length` bytes. Faults, devices, ROM and writes to code are left to the interpreter.
    * A lone operand at a 16-bit offset can neither wrap nor fault on the 386, which `isSimple` says.
    */
-  reach(segment: Segment, offsetValue: Value, length: number, isWrite: boolean, isSimple: boolean): Value {
-    const { builder, cpu } = this;
-    const offset = builder.hold(offsetValue);
-    if (!isSimple || (cpu.is286 && length > 1)) builder.bailIf(below(0x10000 - length, offset));
-    const address = builder.hold(add(this.base(segment), offset));
-    builder.bailIf(anyBits(address, cpu.memory.marks.byteOffset, length, isWrite ? 0xff : MARK_DEVICE));
+  reach(segment: Segment, offset: Value, length: number, isWrite: boolean, isSimple: boolean): Value {
+    const address = this.linear(segment, offset, length, isSimple);
+    this.builder.bailIf(this.isUnusual(address, length, isWrite));
     return address;
   }
 
@@ -103,20 +111,30 @@ export class State {
     return this.reach(instruction.segment, this.offsetOf(instruction), length, isWrite, instruction.addressMask > 0);
   }
 
-  place(instruction: Instruction, { kind, word, size, shift, value }: Operand, isWrite = false): Place {
-    const address = kind === Kind.Memory ? this.reachOperand(instruction, size, isWrite) : value;
+  place(instruction: Instruction, operand: Operand, isWrite = false): Place {
+    const { kind, word, size, shift, value } = operand;
+    if (kind === Kind.Memory)
+      return this.inMemory(instruction, instruction.segment, this.offsetOf(instruction), size, isWrite);
     const read = (): Value => {
       if (kind === Kind.Register) return shr(this.get(word, size), shift);
       if (kind === Kind.Segment) return this.selector(word - Word.Selectors);
-      if (kind === Kind.Live) return signed(load(size, address), size);
-      return kind === Kind.Memory ? load(size, address) : value;
+      return kind === Kind.Live ? liveValue(operand) : value;
     };
+    return { read: () => this.builder.hold(read()), write: (result) => this.set(word, size, result, shift) };
+  }
+
+  /** One operand in memory. If the instruction is known to reach a device, it does so without leaving the region. */
+  inMemory(instruction: Instruction, segment: Segment, offset: Value, size: number, isWrite: boolean): Place {
+    const { builder } = this;
+    const address = this.linear(segment, offset, size, instruction.addressMask > 0);
+    // A shift by nothing would skip its read, which a device can tell.
+    const isShift = instruction.op >= Op.Rol && instruction.op <= Op.Shrd;
+    const isUnusual = this.isUnusual(address, size, isWrite);
+    if (instruction.reachesDevice && !isShift) return this.inMemoryOrDevice(address, size, isUnusual);
+    builder.bailIf(isUnusual);
     return {
-      read: () => this.builder.hold(read()),
-      write: (result) => {
-        if (kind === Kind.Memory) this.builder.emit(store(size, address, 0, result));
-        else this.set(word, size, result, shift);
-      },
+      read: () => builder.hold(load(size, address)),
+      write: (value) => builder.emit(store(size, address, 0, value)),
     };
   }
 
@@ -129,12 +147,46 @@ export class State {
     this.set(Word.SP, 2, top);
   }
 
-  /** The lowest comes first. `from` is the stack pointer to pop by. */
-  pop(size: number, count = 1, from = Word.SP): Code[] {
+  /** The lowest comes first. `from` is the stack pointer to pop by. `check` may bail, as nothing has changed yet. */
+  pop(size: number, count = 1, from = Word.SP, check?: (values: Code[]) => void): Code[] {
     const top = this.builder.hold(and(this.get(from, 2), 0xffff));
     const address = this.reach(Segment.SS, top, size * count, false, count === 1);
+    const values = Array.from({ length: count }, (_, index) => this.builder.hold(load(size, address, size * index)));
+    check?.(values);
     this.set(Word.SP, 2, add(top, size * count));
-    return Array.from({ length: count }, (_, index) => this.builder.hold(load(size, address, size * index)));
+    return values;
+  }
+
+  private inMemoryOrDevice(address: Value, size: number, isUnusual: Value): Place {
+    const { builder, cpu, device } = this;
+    const markOf = (byte: number): Value => load(1, address, cpu.memory.marks.byteOffset + byte);
+    // Memory past the wrap has the device mark too.
+    const isBelowWrap = below(address, cpu.addressMask + 2 - size);
+    const isDevice = builder.hold(select(isBelowWrap, and(and(markOf(0), markOf(size - 1)), MARK_DEVICE), 0));
+    builder.bailIf(select(isDevice, 0, isUnusual));
+    return {
+      read() {
+        let fromDevice: Value = 0;
+        builder.when(isDevice, () => (fromDevice = builder.callHelper(device.read, address, size)));
+        return builder.hold(select(isDevice, fromDevice, load(size, address)));
+      },
+      write(formula) {
+        const value = builder.hold(formula);
+        builder.when(isDevice, () => builder.callHelper(device.write, address, size, value));
+        builder.when(isZero(isDevice), () => builder.emit(store(size, address, 0, value)));
+      },
+    };
+  }
+
+  private linear(segment: Segment, offsetValue: Value, length: number, isSimple: boolean): Value {
+    const { builder } = this;
+    const offset = builder.hold(offsetValue);
+    if (!isSimple || (this.cpu.is286 && length > 1)) builder.bailIf(below(0x10000 - length, offset));
+    return builder.hold(add(this.base(segment), offset));
+  }
+
+  private isUnusual(address: Value, length: number, isWrite: boolean): Value {
+    return anyBits(address, this.cpu.memory.marks.byteOffset, length, isWrite ? 0xff : MARK_DEVICE);
   }
 
   private general(word: Word, size: number): Register {
@@ -143,4 +195,8 @@ export class State {
     this.generals.set(word, register);
     return register;
   }
+}
+
+function liveValue({ size, value: address }: Operand): Value {
+  return signed(load(size, address), size);
 }

@@ -20,7 +20,7 @@ import {
 } from '../../../jit/wasm.ts';
 import { Op, Repeat, type Instruction } from '../instruction.ts';
 import { Flag, Segment, Word } from '../registers.ts';
-import type { State } from './state.ts';
+import type { Place, State } from './state.ts';
 
 /** MOVS to SCAS. */
 export function translateString(state: State, instruction: Instruction): boolean {
@@ -38,14 +38,19 @@ function advance(state: State, op: Op, bytes: Value): void {
   if (op !== Op.Lods) state.set(Word.DI, 2, add(state.get(Word.DI, 2), bytes));
 }
 
-function transferOne(state: State, { op, size, segment }: Instruction): void {
+function transferOne(state: State, instruction: Instruction): void {
   const { builder, flags } = state;
-  const reach = (within: Segment, pointer: Word, isWrite: boolean): Value =>
-    state.reach(within, unsigned(state.get(pointer, 2), 2), size, isWrite, true);
-  const value = builder.hold(hasSource(op) ? load(size, reach(segment, Word.SI, false)) : state.get(Word.AX, size));
-  if (op === Op.Lods) state.set(Word.AX, size, value);
-  else if (writes(op)) builder.emit(store(size, reach(Segment.ES, Word.DI, true), 0, value));
-  else flags.subtract(value, builder.hold(load(size, reach(Segment.ES, Word.DI, false))), size);
+  const { op, size, segment } = instruction;
+  const at = (within: Segment, pointer: Word, isWrite: boolean): Place =>
+    state.inMemory(instruction, within, unsigned(state.get(pointer, 2), 2), size, isWrite);
+  const source = hasSource(op) ? at(segment, Word.SI, false) : undefined;
+  const target = op === Op.Lods ? undefined : at(Segment.ES, Word.DI, writes(op));
+  // CMPS reads its target first.
+  const compared = writes(op) ? undefined : target?.read();
+  const value = source?.read() ?? builder.hold(state.get(Word.AX, size));
+  if (!target) state.set(Word.AX, size, value);
+  else if (compared === undefined) target.write(value);
+  else flags.subtract(value, compared, size);
   advance(state, op, select(and(flags.get(Word.Control), Flag.Direction), -size, size));
 }
 
@@ -88,6 +93,7 @@ function transferAll(state: State, { op, size, segment, repeat, length: instruct
   advance(state, op, done);
   state.set(Word.CX, 2, sub(count, elements));
   builder.spend(mul(elements, cost));
-  // What follows must look at the clock again.
+  // What follows must look at the clock again, and the interpreter often comes back to it.
+  builder.expectArrival(state.location + instructionLength);
   builder.jumpAfresh(state.location + instructionLength);
 }
