@@ -4,10 +4,11 @@ import { Until, type FrontEnd, type Helper } from './front-end.ts';
 import { layOut } from './layout.ts';
 import { instantiate } from './module.ts';
 import { Report } from './parts.ts';
-import { Profile } from './profile.ts';
+import { Profile, type Hotspots } from './profile.ts';
 import { Region, Regions } from './regions.ts';
 
 const REGION_SIZE = 600;
+const CROSSINGS_PER_SAMPLE = 17;
 const MOST_REMEMBERED = 4096;
 
 /** Runs a processor through compiled regions where there are any, and through its interpreter between them. */
@@ -16,6 +17,8 @@ export class Compiler {
   compiledInstructions = 0;
   private readonly regions: Regions;
   private readonly profile: Profile;
+  private readonly crossingProfile = new Profile(false);
+  private crossings = 0;
   private readonly report: Int32Array;
   /** Locations whose instruction is known not to compile. It is interpreted alone, since the next may be an entry. */
   private readonly interpreted = new Set<number>();
@@ -48,15 +51,15 @@ export class Compiler {
     while (clock.remaining > 0 && front.isCalm() && !this.isRefused) {
       const { location } = front;
       const region = this.regions.find(location);
-      if (region) this.runRegion(region, location);
-      else if (this.interpreted.has(location)) front.interpret(Until.Next);
+      if (region) {
+        this.runRegion(region, location);
+        if (region.isThrifty && ++this.crossings % CROSSINGS_PER_SAMPLE === 0) this.noteCrossings(location);
+      } else if (this.interpreted.has(location)) front.interpret(Until.Next);
       else {
         const before = processor.instructions;
         front.interpret(Until.Jump);
-        const hottest = this.profile.countInterpreted(location, processor.instructions - before);
-        // Taking in the region that ran last joins code that is linked only by computed jumps.
-        const added = hottest && this.compile([...hottest, ...(this.lastRegion?.entries ?? [])], REGION_SIZE);
-        if (added) this.regions.add(added);
+        const hotspots = this.profile.countInterpreted(location, processor.instructions - before);
+        if (hotspots) this.addRegion(hotspots);
       }
     }
   }
@@ -95,13 +98,28 @@ export class Compiler {
     if (count === 0 || report[Report.Interpret]) front.interpret(Until.Next);
   }
 
-  private compile(seeds: number[], size: number): Region | undefined {
+  /** A hot loop that keeps crossing between thrifty regions earns one of its own. */
+  private noteCrossings(location: number): void {
+    const hotspots = this.crossingProfile.countInterpreted(location, CROSSINGS_PER_SAMPLE);
+    if (hotspots && !hotspots.isWide) this.addRegion(hotspots);
+  }
+
+  private addRegion({ seeds, isWide }: Hotspots): void {
+    // Taking in the region that ran last joins code that is linked only by computed jumps.
+    const joined = isWide ? [] : (this.lastRegion?.entries ?? []);
+    const region = this.compile([...seeds, ...joined], REGION_SIZE, isWide);
+    if (region) this.regions.add(region);
+  }
+
+  private compile(seeds: number[], size: number, isThrifty = false): Region | undefined {
     const { front, regions, interpreted } = this;
     const builder = new Builder(this.report.byteOffset, size === 1);
     const { fetch, pages } = front.fetcher(builder);
     const spans = discover(builder, {
       seeds,
       size,
+      isThrifty,
+      isCompiled: (location) => regions.find(location) !== undefined,
       fetch,
       loopHeads: this.loopHeads,
       isVolatile: (fetched) => regions.isVolatile(fetched),
@@ -115,7 +133,7 @@ export class Compiler {
     const helpers = builder.helpers.map((helper) => this.withClock(helper));
     const run = instantiate({ body, locals: builder.locals, helpers }, front.memory.wasmMemory!);
     this.isRefused = !run;
-    return run && new Region(run, locations, spans, pages, front.memory.bytes);
+    return run && new Region(run, locations, spans, pages, isThrifty, front.memory.bytes);
   }
 
   private withClock(helper: Helper): Helper {

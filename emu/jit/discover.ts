@@ -13,6 +13,9 @@ export interface Search {
   readonly seeds: readonly number[];
   /** No block is begun past this many instructions. */
   readonly size: number;
+  /** A thrifty search ends blocks at jumps, and leaves out what other regions have: slower code, for much less work. */
+  readonly isThrifty: boolean;
+  isCompiled(location: number): boolean;
   /** Blocks end where these begin. It grows as loops are found. */
   readonly loopHeads: Set<number>;
   fetch(location: number): Fetched | undefined;
@@ -25,11 +28,14 @@ export function discover(builder: Builder, search: Search): Span[] {
   const spans: Span[] = [];
   let size = 0;
   for (const seed of search.seeds) {
+    if (search.isThrifty && search.isCompiled(seed)) continue;
     builder.expectArrival(seed);
     // The set grows while it is walked.
     for (const location of builder.wanted) {
       if (size >= search.size) return joined(spans);
       if (builder.blocks.has(location) || !search.fetch(location)) continue;
+      if (search.isThrifty && search.isCompiled(location)) continue;
+      if (search.isThrifty) builder.expectArrival(location);
       size += translateBlock(builder, search, location, spans);
     }
   }
@@ -47,7 +53,9 @@ function translateBlock(builder: Builder, search: Search, start: number, spans: 
     while (!builder.hasEnded) {
       const instruction = search.fetch(location);
       const isLoop = path.includes(location) || (path.length > 0 && search.loopHeads.has(location));
-      if (!instruction || isLoop || block.size >= largest) {
+      const isRepeat =
+        search.isThrifty && path.length > 0 && (builder.wanted.has(location) || search.isCompiled(location));
+      if (!instruction || isLoop || isRepeat || block.size >= largest) {
         if (isLoop) search.loopHeads.add(location);
         builder.jumpAfresh(location);
         break;
@@ -64,7 +72,7 @@ function translateBlock(builder: Builder, search: Search, start: number, spans: 
     }
     path.length = depth;
   };
-  builder.jump = follow;
+  if (!search.isThrifty) builder.jump = follow;
   follow(start);
   return block.size || 1;
 }

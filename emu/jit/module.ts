@@ -17,7 +17,7 @@ const MAGIC_AND_VERSION = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 const enum Section { Types = 1, Imports = 2, Functions = 3, Exports = 7, Code = 10 }
 
 const list = (items: readonly Code[] | readonly number[]): Code => [unsignedLeb(items.length), items];
-const sized = (content: Code): Code => list(flatten(content));
+const sized = (content: Code): Code => list([...flatten(content)]);
 const name = (text: string): Code => list(Array.from(text, (character) => character.charCodeAt(0)));
 const signature = (parameters: number): Code => [0x60, list(Array(parameters).fill(Type.I32)), list([Type.I32])];
 
@@ -39,12 +39,19 @@ function encode({ locals, body, helpers }: Source): Uint8Array<ArrayBuffer> {
     [name('host'), name('memory'), MEMORY, 0, 0],
     ...helpers.map((_, index) => [name('host'), name(String(index)), FUNCTION, HELPER_TYPE]),
   ];
-  const sections = [
+  // The body is nearly all of it, so it is flattened only once, and copied.
+  const code = flatten([list(locals.map((type) => [1, type])), body, END]);
+  const codeHeader = [...flatten([1, unsignedLeb(code.length)])];
+  const start = flatten([
+    MAGIC_AND_VERSION,
     [Section.Types, sized(list([signature(4), signature(2)]))],
     [Section.Imports, sized(list(imports))],
     [Section.Functions, sized(list([RUN_TYPE]))],
     [Section.Exports, sized(list([[name('run'), FUNCTION, helpers.length]]))],
-    [Section.Code, sized(list([sized([list(locals.map((type) => [1, type])), body, END])]))],
-  ];
-  return Uint8Array.from(flatten([MAGIC_AND_VERSION, sections]));
+    [Section.Code, unsignedLeb(codeHeader.length + code.length), codeHeader],
+  ]);
+  const bytes = new Uint8Array(start.length + code.length);
+  bytes.set(start);
+  bytes.set(code, start.length);
+  return bytes;
 }

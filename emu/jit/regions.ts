@@ -9,6 +9,7 @@ const MOST_REGIONS = 200;
 const MOST_AT_ONE_ENTRY = 4;
 /** A region that is overwritten sooner than this many instructions after it came into use did not pay for itself. */
 const WORTHWHILE_LIFE = 1000;
+const RECENT_SLOTS = 1 << 13;
 const MOST_STRIKES = 8;
 const LONGEST_PATCH = 32;
 
@@ -27,6 +28,7 @@ export class Region {
     readonly entries: readonly number[],
     readonly spans: readonly Span[],
     readonly pages: Pages,
+    readonly isThrifty: boolean,
     memory: Uint8Array,
   ) {
     this.bytes = spans.map(({ start, end }) => memory.slice(start, end));
@@ -41,16 +43,20 @@ export class Regions {
   /** The newest first. */
   private all: Region[] = [];
   private readonly byEntry = new Map<number, Region[]>();
+  /** The last answers of `find`, which are quicker to reach than the map's. */
+  private readonly recent = new Array<Region | undefined>(RECENT_SLOTS).fill(undefined);
+  private readonly recentLocations = new Int32Array(RECENT_SLOTS);
   private readonly strikes = new Map<number, number>();
 
   constructor(private readonly front: FrontEnd) {}
 
   find(location: number): Region | undefined {
+    const slot = (location ^ (location >> 12)) & (RECENT_SLOTS - 1);
+    const recent = this.recent[slot];
+    if (this.recentLocations[slot] === location && recent?.isLive) return recent;
     const candidates = this.byEntry.get(location);
-    if (candidates === undefined) return undefined;
-    for (const region of candidates) if (region.isLive) return region;
-    const region = candidates.find((candidate) => this.matchesMemory(candidate));
-    if (region) this.bringToLife(region).revivedAt = this.front.processor.instructions;
+    const region = candidates && this.choose(candidates);
+    if (region) [this.recentLocations[slot], this.recent[slot]] = [location, region];
     return region;
   }
 
@@ -79,6 +85,16 @@ export class Regions {
       if ((this.strikes.get(byte) ?? 0) >= MOST_STRIKES) return true;
     }
     return false;
+  }
+
+  private choose(candidates: readonly Region[]): Region | undefined {
+    for (const region of candidates) if (region.isLive) return region;
+    for (const region of candidates) {
+      if (!this.matchesMemory(region)) continue;
+      region.revivedAt = this.front.processor.instructions;
+      return this.bringToLife(region);
+    }
+    return undefined;
   }
 
   private matchesMemory(region: Region): boolean {
@@ -110,6 +126,7 @@ export class Regions {
 
   private index(): void {
     this.byEntry.clear();
+    this.recent.fill(undefined);
     for (const region of this.all) {
       for (const entry of region.entries) {
         const candidates = this.byEntry.get(entry);

@@ -20,17 +20,17 @@ export const enum Type {
   F64 = 0x7c,
 }
 
-export function unsignedLeb(value: number): number[] {
-  return value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...unsignedLeb(value >>> 7)];
+export function unsignedLeb(value: number): Part {
+  return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsignedLeb(value >>> 7)];
 }
 
-function signedLeb(value: number): number[] {
-  return value >= -0x40 && value < 0x40 ? [value & 0x7f] : [(value & 0x7f) | 0x80, ...signedLeb(value >> 7)];
+function signedLeb(value: number): Part {
+  return value >= -0x40 && value < 0x40 ? value & 0x7f : [(value & 0x7f) | 0x80, signedLeb(value >> 7)];
 }
 
-function longLeb(value: bigint): number[] {
+function longLeb(value: bigint): Part {
   if (value === BigInt.asIntN(32, value)) return signedLeb(Number(value));
-  return [Number(value & 0x7fn) | 0x80, ...longLeb(value >> 7n)];
+  return [Number(value & 0x7fn) | 0x80, longLeb(value >> 7n)];
 }
 
 export const code = (value: Value): Code => (typeof value === 'number' ? [0x41, signedLeb(value | 0)] : value);
@@ -171,27 +171,36 @@ export const block = (label: unknown, body: Code): Code => [{ opcode: 0x02, labe
 export const loop = (label: unknown, body: Code): Code => [{ opcode: 0x03, label, body }];
 
 export function branch(label: unknown): Code {
-  return [0x0c, (labels) => unsignedLeb(labels.length - 1 - labels.lastIndexOf(label))];
+  return [0x0c, (labels) => [unsignedLeb(labels.length - 1 - labels.lastIndexOf(label))]];
 }
 
 export function ifThen(condition: Value, body: Code, otherwise: Code = []): Code {
   return [code(condition), { opcode: 0x04, label: null, body: otherwise.length > 0 ? [body, 0x05, otherwise] : body }];
 }
 
-export function flatten(parts: Code, bytes: number[] = [], labels: unknown[] = []): number[] {
-  for (let index = 0; index < parts.length; index++) {
-    const part = parts[index];
-    if (typeof part === 'number') bytes.push(part);
-    else if (Array.isArray(part)) flatten(part, bytes, labels);
-    else if (typeof part === 'function') flatten(part(labels), bytes, labels);
-    else {
-      const NO_RESULT = 0x40;
-      const { opcode, label, body } = part as Nest;
-      bytes.push(opcode, NO_RESULT);
-      labels.push(label);
-      flatten(body, bytes, labels).push(0x0b);
-      labels.pop();
+/** Reused, and grown as needed. */
+let buffer = new Uint8Array(1 << 12);
+
+export function flatten(whole: Code): Uint8Array<ArrayBuffer> {
+  const [NO_RESULT, END] = [0x40, 0x0b];
+  const labels: unknown[] = [];
+  let length = 0;
+  const write = (parts: Code): void => {
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
+      if (typeof part === 'number') buffer[length++] = part;
+      else if (Array.isArray(part)) write(part);
+      else if (typeof part === 'function') write(part(labels));
+      else {
+        const { opcode, label, body } = part as Nest;
+        labels.push(label);
+        write([opcode, NO_RESULT, body, END]);
+        labels.pop();
+      }
     }
-  }
-  return bytes;
+  };
+  write(whole);
+  if (length <= buffer.length) return buffer.slice(0, length);
+  buffer = new Uint8Array(2 * length);
+  return flatten(whole);
 }

@@ -56,12 +56,17 @@ function x86Program(random, model) {
       () => skip([...plain(), ...plain()]),
       () => [0xe8, ...word(ROUTINE - here - 3)],
       () => ((inner) => [0xb9, 5, 0, 0x51, ...inner, 0x59, 0xe2, (-4 - inner.length) & 255])(plain()),
+      // PUSHF and POPF, CLI and STI, and INT: to a service, and to a bare IRET.
+      () => [0x9c, ...plain(), 0x9d],
+      () => [0xfa, ...plain(), 0xfb],
+      () => [0xcd, random.pick([0x11, 0x1c])],
       // The next instruction's immediate, its opcode, or its displacement.
       () => [0x2e, 0xa3, ...word(here + 6), 0x81, 0xc3, 0, 0],
       () => [0x2e, 0x80, 0x36, ...word(here + 6), 0x30, 0x01, 0xd3],
       () => [0x2e, 0xa2, ...word(here + 6), 0x03, 0x57, 0],
+      () => [0x2e, 0xa3, ...word(here + 7), 0x26, 0x88, 0x97, 0, 0],
     ];
-    body.push(...(random.below(4) ? plain() : choices[random.below(random.below(3) ? 4 : 7)]()));
+    body.push(...(random.below(4) ? plain() : choices[random.below(random.below(3) ? 7 : 11)]()));
   }
   body.push(0xe9, ...word(-body.length - 3));
   const bytes = new Uint8Array(TOP - 0x100 + body.length);

@@ -41,7 +41,7 @@ export function rows(folder: string): Row[] {
   return [
     ...dosNames.map((name) => ({
       name: `DOS ${name}, × DOSBox \`core=dynamic\``,
-      target: { smc: '1', x87: 'none' }[name as string] ?? '3',
+      target: { smc: '1', x87: 'none', wide: 'none' }[name as string] ?? '3',
       sample: dynamic && (() => dos(dynamic, name) / dos(compiled, name)),
     })),
     ...Object.entries(ARM_CHECKSUMS).map(([name, checksum]) => ({

@@ -125,6 +125,9 @@ export class VideoMemory implements Stateful {
     const { graphics } = this.registers;
     const mode = graphics[Graphics.Mode] & 3;
     if (mode === 1) return latches;
+    const alters =
+      mode | graphics[Graphics.Rotate] | graphics[Graphics.EnableSetReset] | (graphics[Graphics.BitMask] ^ 0xff);
+    if (!alters) return Math.imul(value & 0xff, 0x01010101);
     const rotated = ((value * 0x101) >> (graphics[Graphics.Rotate] & 7)) & 0xff;
     const forced = spread(mode === 0 ? graphics[Graphics.EnableSetReset] : 15);
     let data =

@@ -7,6 +7,10 @@ import { hasCommand, ROOT } from '../../support/needs.ts';
 import { readFileSync } from 'node:fs';
 
 const source = (name) => readFileSync(`${ROOT}/bench/dos/${name}`, 'utf8');
+const shortened = (name, passes) =>
+  assembleX86(
+    `%define ITER ${passes}\n${source(`${name}.asm`).replace('%include "common.inc"', source('common.inc'))}`,
+  );
 
 async function run(bytes, options) {
   const session = await boot(bytes, options);
@@ -21,11 +25,23 @@ describe("the benchmark's programs print the checksums that the peers print", ()
     ['calls', 'DC48'],
     ['smc', 'FC44'],
   ])('DOS %s, for ten passes, on both engines', async (name, checksum) => {
-    const bytes = assembleX86(
-      `%define ITER 10\n${source(`${name}.asm`).replace('%include "common.inc"', source('common.inc'))}`,
-    );
+    const bytes = shortened(name, 10);
     const interpreted = await run(bytes, { name: 'a.com', engine: 'interpreter' });
     expect(await run(bytes, { name: 'a.com' })).toEqual([checksum, interpreted[1]]);
+  });
+
+  it.skipIf(!hasCommand('nasm'))('DOS wide, whose code is compiled only about once', async () => {
+    const bytes = shortened('wide', 800);
+    const session = await boot(bytes, { name: 'a.com' });
+    session.run();
+    expect([session.output.trim(), session.stateHash()]).toEqual([
+      '776F',
+      (await run(bytes, { name: 'a.com', engine: 'interpreter' }))[1],
+    ]);
+    const { regions, compiledInstructions } = session.processor.compiler;
+    const compiledBytes = regions.all.flatMap((region) => region.bytes).reduce((sum, span) => sum + span.length, 0);
+    expect(compiledInstructions / session.instructions).toBeGreaterThan(0.5);
+    expect(compiledBytes).toBeLessThan(1.25 * bytes.length);
   });
 
   it.skipIf(!hasCommand('arm-none-eabi-as', 'binutils-arm-none-eabi')).each(Object.entries(ARM_CHECKSUMS))(
