@@ -65,7 +65,7 @@ describe('the compiler', () => {
       const { front } = session.processor.compiler;
       const fetcher = front.fetcher.bind(front);
       front.fetcher = (builder) => (builders.push(new WeakRef(builder)), fetcher(builder));
-      session.run({ cycles: 100_000 });
+      session.run({ cycles: 300_000 });
       sessions.push(session);
     }
     await setImmediate();
