@@ -6,6 +6,7 @@ const SLOTS = 1 << 14;
 
 /** An instruction as a trace shows it. */
 export interface Listing {
+  /** As a signed 32-bit number, which the JavaScript engine need not box. */
   readonly location: number;
   readonly address: number;
   /** The location, written out. */
@@ -15,7 +16,13 @@ export interface Listing {
   /** What memory held when it was disassembled. */
   readonly cells: Uint8Array;
   /** For a writer's own use: this part of a line, already encoded. */
-  encoded?: DataView;
+  encoded?: EncodedListing;
+}
+
+export interface EncodedListing {
+  /** Eight bytes in each. */
+  readonly words: readonly number[];
+  readonly size: number;
 }
 
 /** Disassembles each instruction once, however often it runs, unless its code changes. */
@@ -30,7 +37,7 @@ export class Listings {
   at(location: number): Listing {
     const slot = location & (SLOTS - 1);
     const known = this.cache[slot];
-    if (known?.location === location && this.isCurrent(known)) return known;
+    if (known && known.location === location && this.isCurrent(known)) return known;
     const { length, bytes, text } = this.processor.disassemble(location);
     return (this.cache[slot] = this.make(location, length, bytes.replaceAll(' ', ''), text));
   }

@@ -1,7 +1,8 @@
 import { viewOf } from '../formats/bytes.ts';
 import { encodeText } from '../formats/text.ts';
+import type { RegisterSlot } from '../session/registers.ts';
 import { formatCall, toCall } from './entry.ts';
-import type { Listing } from './listings.ts';
+import type { EncodedListing, Listing } from './listings.ts';
 import type { Step } from './tracer.ts';
 import { LONGEST_SHOWN, type Writes } from './writes.ts';
 
@@ -13,9 +14,8 @@ const BYTES_WIDTH = 12;
 const TEXT_WIDTH = 26;
 const SPACE = 0x20;
 
-const HEX_DIGITS = encodeText('0123456789ABCDEF');
 /** Four decimal digits for each number below 10,000, as one little-endian word. */
-let decimalQuads: Uint32Array | undefined;
+let decimalQuads: Int32Array | undefined;
 
 /**
  * Writes the lines of a text trace. It builds bytes, not strings, and copies the constant parts a word at a time:
@@ -26,7 +26,9 @@ export class TextWriter {
   private readonly view = viewOf(this.bytes);
   private readonly quads = (decimalQuads ??= makeQuads());
   private length = 0;
-  private registerTables: RegisterTables | undefined;
+  private cycleBase = Infinity;
+  private readonly cycleDigits = new Float64Array(1);
+  private registerOfWord: ShownRegister[] | undefined;
 
   /** `write` must use up each chunk before it returns. */
   constructor(private readonly write: (chunk: Uint8Array) => void) {}
@@ -51,41 +53,42 @@ export class TextWriter {
     if (length > 0) this.write(this.bytes.subarray(0, length));
   }
 
+  /** All but the last four digits seldom change. */
   private cycle(cycle: number): void {
-    if (cycle >= 1e12) return this.text(String(cycle));
-    const { view, bytes, quads, length } = this;
-    const high = Math.floor(cycle / 1e8);
-    const low = (cycle - high * 1e8) | 0;
-    const middle = (low / 1e4) | 0;
-    view.setUint32(length, quads[high], true);
-    view.setUint32(length + 4, quads[middle], true);
-    view.setUint32(length + 8, quads[low - middle * 1e4], true);
-    for (let at = length; bytes[at] === 0x30 && at < length + CYCLE_WIDTH - 1; at++) bytes[at] = SPACE;
+    const { view, length } = this;
+    const rest = cycle - this.cycleBase;
+    if (rest < 0 || rest >= 1e4) return this.cycleAfresh(cycle);
+    view.setFloat64(length, this.cycleDigits[0], true);
+    view.setInt32(length + 8, this.quads[rest | 0], true);
     this.length = length + CYCLE_WIDTH;
   }
 
+  private cycleAfresh(cycle: number): void {
+    const start = this.length;
+    const digits = String(cycle).padStart(CYCLE_WIDTH);
+    for (let at = 0; at < digits.length; at++) this.bytes[this.length++] = digits.charCodeAt(at);
+    if (cycle < 1e4 || digits.length > CYCLE_WIDTH) return;
+    this.cycleBase = cycle - (cycle % 1e4);
+    this.cycleDigits[0] = this.view.getFloat64(start, true);
+  }
+
   private listing(listing: Listing): void {
-    const encoded = (listing.encoded ??= encodeListing(listing));
+    const { words, size } = (listing.encoded ??= encodeListing(listing));
     const { view, length } = this;
-    const size = encoded.byteLength;
-    // Text never has the bit pattern of a NaN, so doubles carry it unchanged.
-    for (let at = 0; at < size - 8; at += 8) view.setFloat64(length + at, encoded.getFloat64(at, true), true);
-    view.setFloat64(length + size - 8, encoded.getFloat64(size - 8, true), true);
+    for (let index = 0; index < words.length; index++) view.setFloat64(length + 8 * index, words[index], true);
     this.length = length + size;
   }
 
-  private registers(step: Step): void {
-    const { slots, before, after } = step;
-    const { names, slotOfWord } = (this.registerTables ??= makeRegisterTables(slots));
+  private registers({ slots, before, after }: Step): void {
+    const registerOfWord = (this.registerOfWord ??= slots.flatMap(showRegister));
     for (let changed = 0; changed < after.length; changed++) {
-      if (before[changed] === after[changed]) continue;
-      const index = slotOfWord[changed];
-      const { name, firstWord, wordCount, digits } = slots[index];
-      this.view.setFloat64(this.length, names[index], true);
-      this.length += name.length + 2;
-      for (let word = wordCount - 1; word >= 0; word--)
-        this.hex(after[firstWord + word] | 0, Math.min(8, digits - 8 * word));
-      changed = firstWord + wordCount - 1;
+      if ((before[changed] ^ after[changed]) === 0) continue;
+      const { label, labelLength, firstWord, lastWord, topDigits } = registerOfWord[changed];
+      this.view.setFloat64(this.length, label, true);
+      this.length += labelLength;
+      this.hex(after[lastWord] | 0, topDigits);
+      for (let word = lastWord - 1; word >= firstWord; word--) this.hex(after[word] | 0, 8);
+      changed = lastWord;
     }
   }
 
@@ -105,9 +108,12 @@ export class TextWriter {
     }
   }
 
+  /** Up to eight digits. It writes whole words, and what follows covers the excess. */
   private hex(value: number, digits: number): void {
-    const { bytes, length } = this;
-    for (let at = digits - 1; at >= 0; at--, value >>= 4) bytes[length + at] = HEX_DIGITS[value & 15];
+    const { view, length } = this;
+    const aligned = value << (32 - 4 * digits);
+    view.setInt32(length, hexQuad(aligned >>> 16));
+    if (digits > 4) view.setInt32(length + 4, hexQuad(aligned & 0xffff));
     this.length = length + digits;
   }
 
@@ -122,26 +128,46 @@ export class TextWriter {
   }
 }
 
-function encodeListing({ label, bytes, text }: Listing): DataView {
-  return viewOf(encodeText(` ${label} ${(bytes || '-').padEnd(BYTES_WIDTH)} ${text.padEnd(TEXT_WIDTH)} |`));
+function encodeListing({ label, bytes, text }: Listing): EncodedListing {
+  const encoded = encodeText(` ${label} ${(bytes || '-').padEnd(BYTES_WIDTH)} ${text.padEnd(TEXT_WIDTH)} |`);
+  const padded = new Uint8Array((encoded.length + 7) & ~7);
+  padded.set(encoded);
+  // Text never has the bit pattern of a NaN, so doubles carry it unchanged.
+  const words = Array.from({ length: padded.length / 8 }, (_, index) => viewOf(padded).getFloat64(8 * index, true));
+  return { words, size: encoded.length };
 }
 
-interface RegisterTables {
-  /** Each ` NAME=`, as eight bytes. */
-  readonly names: Float64Array;
-  readonly slotOfWord: Uint8Array;
+interface ShownRegister {
+  /** ` NAME=`, as eight bytes. */
+  readonly label: number;
+  readonly labelLength: number;
+  readonly firstWord: number;
+  readonly lastWord: number;
+  readonly topDigits: number;
 }
 
-function makeRegisterTables(slots: Step['slots']): RegisterTables {
-  return {
-    names: Float64Array.from(slots, ({ name }) => viewOf(encodeText(` ${name}=`.padEnd(8))).getFloat64(0, true)),
-    slotOfWord: Uint8Array.from(slots.flatMap(({ wordCount }, index) => Array<number>(wordCount).fill(index))),
-  };
+/** Once for each of its words. */
+function showRegister({ name, firstWord, wordCount, digits }: RegisterSlot): ShownRegister[] {
+  return Array<ShownRegister>(wordCount).fill({
+    label: viewOf(encodeText(` ${name}=`.padEnd(8))).getFloat64(0, true),
+    labelLength: name.length + 2,
+    firstWord,
+    lastWord: firstWord + wordCount - 1,
+    topDigits: digits - 8 * (wordCount - 1),
+  });
 }
 
-function makeQuads(): Uint32Array {
+function makeQuads(): Int32Array {
   const digit = (value: number, unit: number): number => 0x30 + (Math.floor(value / unit) % 10);
-  return new Uint32Array(10_000).map(
+  return new Int32Array(10_000).map(
     (_, value) => digit(value, 1000) | (digit(value, 100) << 8) | (digit(value, 10) << 16) | (digit(value, 1) << 24),
   );
+}
+
+/** The four hexadecimal digits of a number, as one big-endian word. */
+function hexQuad(value: number): number {
+  const pairs = (value | (value << 8)) & 0x00ff00ff;
+  const nibbles = (pairs | (pairs << 4)) & 0x0f0f0f0f;
+  const isLetter = ((nibbles + 0x06060606) >> 4) & 0x01010101;
+  return (nibbles + 0x30303030 + 7 * isLetter) | 0;
 }

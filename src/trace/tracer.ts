@@ -55,10 +55,7 @@ export class Tracer implements Watcher, Step {
   attach(): void {
     this.registersKnown = false;
     this.emulation.monitor.onCall = (call) => this.calls.push(call);
-    this.memory.observeWrites((address, length) => {
-      this.writes.add(address, length);
-      this.onWrite?.(address, length);
-    });
+    this.memory.observeWrites(this.noteWrite);
   }
 
   detach(): void {
@@ -80,7 +77,7 @@ export class Tracer implements Watcher, Step {
     this.cycle = clock.now;
     this.frame = monitor.frames;
     this.instructions = processor.instructions;
-    this.listing = this.listings.at(processor.location);
+    this.listing = this.listings.at(processor.location | 0);
     const spare = this.before;
     this.before = this.after;
     this.after = spare;
@@ -94,11 +91,16 @@ export class Tracer implements Watcher, Step {
     if (this.wasAsleep) return undefined;
     processor.readRegisters(this.after);
     if (!counted && !this.emulation.monitor.ending) {
-      if (processor.location === this.listing.location) return undefined;
+      if ((processor.location | 0) === this.listing.location) return undefined;
       this.listing = this.listings.interruptAt(this.listing.location);
     }
     return this.listener(this) ?? undefined;
   }
+
+  private readonly noteWrite = (address: number, length: number): void => {
+    this.writes.add(address, length);
+    this.onWrite?.(address, length);
+  };
 }
 
 export function hasChanged({ before, after }: Step, slot: RegisterSlot): boolean {

@@ -40,7 +40,7 @@ export class X86 extends Core implements Processor {
   }
 
   get location(): number {
-    return this.words[Word.Selectors + Segment.CS] * 0x10000 + this.ip;
+    return ((this.words[Word.Selectors + Segment.CS] << 16) | this.ip) >>> 0;
   }
 
   get asleep(): boolean {
@@ -85,7 +85,15 @@ export class X86 extends Core implements Processor {
   readRegisters(words: Uint32Array): void {
     const mask = this.is286 ? 0xffff : -1;
     const { words: own, segmentCount } = this;
-    for (let index = 0; index < 8; index++) words[index] = own[SHOWN_WORDS[index]] & mask;
+    // In the order of `SHOWN_WORDS`. A loop is slower.
+    words[0] = own[Word.AX] & mask;
+    words[1] = own[Word.BX] & mask;
+    words[2] = own[Word.CX] & mask;
+    words[3] = own[Word.DX] & mask;
+    words[4] = own[Word.SI] & mask;
+    words[5] = own[Word.DI] & mask;
+    words[6] = own[Word.BP] & mask;
+    words[7] = own[Word.SP] & mask;
     for (let index = 0; index < segmentCount; index++) words[8 + index] = own[Word.Selectors + index];
     words[8 + segmentCount] = this.flags;
   }

@@ -60,6 +60,9 @@ export const enum Invert {
   Sign = 1 << 31,
 }
 
+/** Bit N is set if N has an even number of ones. */
+export const EVEN_NIBBLES = 0x9669;
+
 export const BYTE_REGISTERS = ['al', 'cl', 'dl', 'bl', 'ah', 'ch', 'dh', 'bh'];
 export const WORD_REGISTERS = ['ax', 'cx', 'dx', 'bx', 'sp', 'bp', 'si', 'di'];
 export const SEGMENT_REGISTERS = ['es', 'cs', 'ss', 'ds', 'fs', 'gs'];
@@ -167,9 +170,7 @@ export class Registers {
   }
 
   get parity(): boolean {
-    const result = this.words[Word.Result];
-    const evenNibbles = 0x9669;
-    return ((evenNibbles >> ((result ^ (result >> 4)) & 15)) & 1) !== (this.words[Word.Adjust] & Invert.Parity) >> 8;
+    return (this.flags & Flag.Parity) !== 0;
   }
 
   /** Tests a condition, numbered as in the low four bits of a conditional jump. */
@@ -196,18 +197,17 @@ export class Registers {
     }
   }
 
+  /** A trace reads this at every instruction, so it has no branches, which random data would mispredict. */
   get flags(): number {
     const { words } = this;
-    return (
-      words[Word.Control] |
-      Flag.AlwaysSet |
-      words[Word.Carry] |
-      (words[Word.Adjust] & Flag.Adjust) |
-      (this.parity ? Flag.Parity : 0) |
-      (this.zero ? Flag.Zero : 0) |
-      (this.sign ? Flag.Sign : 0) |
-      (this.overflow ? Flag.Overflow : 0)
-    );
+    const result = words[Word.Result];
+    const adjust = words[Word.Adjust];
+    const parity = ((EVEN_NIBBLES >> ((result ^ (result >> 4)) & 15)) ^ (adjust >> 8)) & 1;
+    const zero = ~(result | (0 - result)) >>> 31;
+    const sign = (result ^ adjust) >>> 31;
+    const overflow = words[Word.Overflow] >>> 31;
+    const stored = words[Word.Control] | Flag.AlwaysSet | words[Word.Carry] | (adjust & Flag.Adjust);
+    return stored | (parity << 2) | (zero << 6) | (sign << 7) | (overflow << 11);
   }
 
   set flags(flags: number) {

@@ -17,7 +17,7 @@ import {
   xor,
   type Value,
 } from '../../../jit/wasm.ts';
-import { Flag, Word } from '../registers.ts';
+import { EVEN_NIBBLES, Flag, Word } from '../registers.ts';
 
 /** The flags of a region that is being compiled, in the same words as the interpreter's. Operands must be held. */
 export class Flags {
@@ -119,9 +119,8 @@ export class Flags {
       case 4:
         return shr(sign(), 31);
       case 5: {
-        const evenNibbles = 0x9669;
         const folded = and(xor(this.get(Word.Result), shr(this.get(Word.Result), 4)), 15);
-        return xor(bit(evenNibbles, folded), bit(this.get(Word.Adjust), 8));
+        return xor(bit(EVEN_NIBBLES, folded), bit(this.get(Word.Adjust), 8));
       }
     }
     const last = this.comparison;

@@ -6,7 +6,6 @@ import { unsigned } from '../../../jit/wasm.ts';
 import { Access, Kind, Op, type Instruction } from '../instruction.ts';
 import { readPorts, writePorts } from '../ports.ts';
 import type { X86 } from '../processor.ts';
-import { Segment, Word } from '../registers.ts';
 import { executeFunction } from '../x87/functions.ts';
 import { translateAlu, translateDigits, translateDivide, translateMultiply, translateShift } from './arithmetic.ts';
 import { translateControl } from './control.ts';
@@ -26,7 +25,7 @@ export class X86FrontEnd implements FrontEnd {
   }
 
   get location(): number {
-    return (this.processor.words[Word.Selectors + Segment.CS] << 16) | this.processor.ip;
+    return this.processor.location | 0;
   }
 
   isCalm(): boolean {
