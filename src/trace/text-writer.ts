@@ -81,8 +81,11 @@ export class TextWriter {
 
   private registers({ slots, before, after }: Step): void {
     const registerOfWord = (this.registerOfWord ??= slots.flatMap(showRegister));
-    for (let changed = 0; changed < after.length; changed++) {
-      if ((before[changed] ^ after[changed]) === 0) continue;
+    const count = after.length;
+    for (let changed = 0; changed < count; changed++) {
+      // Passing over the others in a loop that stores nothing lets the JavaScript engine check the arrays once.
+      while (changed < count && (before[changed] ^ after[changed]) === 0) changed++;
+      if (changed === count) break;
       const { label, labelLength, firstWord, lastWord, topDigits } = registerOfWord[changed];
       this.view.setFloat64(this.length, label, true);
       this.length += labelLength;

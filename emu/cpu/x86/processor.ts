@@ -9,7 +9,7 @@ import type { Bus, Model } from './bus.ts';
 import { Core, Shadow } from './core.ts';
 import { disassemble } from './disassemble.ts';
 import { FATAL, Fault, SHUTDOWN } from './fault.ts';
-import { interpret } from './interpreter.ts';
+import { createInterpreter } from './interpreter.ts';
 import { X86FrontEnd } from './jit/front-end.ts';
 import { Flag, Segment, SEGMENT_REGISTERS, Word, WORD_REGISTERS } from './registers.ts';
 
@@ -22,6 +22,7 @@ const SHOWN_WORDS = [Word.AX, Word.BX, Word.CX, Word.DX, Word.SI, Word.DI, Word.
 export class X86 extends Core implements Processor {
   readonly registerInfo: readonly RegisterInfo[];
   readonly compiler: Compiler | undefined;
+  private readonly interpreter = createInterpreter(this);
   private readonly segmentCount: number;
 
   constructor(memory: GuestMemory, clock: Clock, bus: Bus, model: Model, engine: Engine) {
@@ -138,7 +139,7 @@ export class X86 extends Core implements Processor {
   /** Runs the interpreter, and deals with any fault. */
   interpret(until: Until): void {
     try {
-      interpret(this, until);
+      this.interpreter(until);
     } catch (fault) {
       if (!(fault instanceof Fault)) throw fault;
       this.ip = this.start;
