@@ -21,6 +21,8 @@ export class GuestMemory {
   readonly bytes: Uint8Array;
   readonly view: DataView;
   readonly marks: Uint8Array;
+  /** The same, four at a time. */
+  readonly fourMarks: Int32Array;
   /** Told when a write touches a granule marked as code. The processor sets it, and clears the marks. */
   onCodeWritten: (address: number, length: number) => void = () => {};
   private observer: ((address: number, length: number) => void) | undefined;
@@ -39,6 +41,7 @@ export class GuestMemory {
     this.bytes = new Uint8Array(this.buffer, 0, size);
     this.view = new DataView(this.buffer);
     this.marks = new Uint8Array(this.buffer, size, markCount);
+    this.fourMarks = new Int32Array(this.buffer, size, markCount >> 2);
     this.nextScratch = size + markCount;
   }
 
@@ -93,7 +96,7 @@ export class GuestMemory {
     const changed = !observer !== !this.observer;
     this.observer = observer;
     if (!changed) return;
-    const fourMarks = new Int32Array(this.buffer, this.marks.byteOffset, this.marks.length >> 2);
+    const { fourMarks } = this;
     const shift = this.granuleShift + 2;
     for (const [start, length] of ranges) {
       for (let index = start >> shift; index < (start + length) >> shift; index++)

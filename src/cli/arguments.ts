@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import yargs from 'yargs';
+import yargs, { type Argv } from 'yargs';
 import { InputError } from '../../emu/core/errors.ts';
 import { choose } from '../formats/text.ts';
 import { packagePath } from '../node/package.ts';
@@ -23,31 +23,20 @@ export function parseArguments(words: string[]): Invocation | undefined {
   if (first === 'help') return parseArguments([...rest, '--help']);
   const command = first.startsWith('-') ? undefined : choose(first, NAMES, 'command');
   if (command) checkFlags(command, rest);
-  const parser = yargs([command ?? first, ...rest])
-    .scriptName('tercet')
-    .usage('Tercet runs DOS, RISC OS and HP 49G programs, the same way every time.\n\nUsage: $0 <command> [options]')
+  const parser = yargs(command ? rest : [first, ...rest])
     .parserConfiguration({ 'populate--': true, 'parse-positional-numbers': false, 'dot-notation': false })
     .locale('en')
     .version((JSON.parse(readFileSync(packagePath('package.json'), 'utf8')) as { version: string }).version)
     .alias('help', 'h')
     .epilogue(STATUSES)
     .wrap(Math.min(110, process.stdout.columns || 110))
-    .demandCommand(1, `name a command: ${NAMES.join(', ')}`)
     .strict()
     .exitProcess(false)
     .fail((message) => {
       throw new InputError(`${message.replace(/\s+/g, ' ')} (see tercet ${command ? `${command} ` : ''}--help)`);
     });
-  for (const name of NAMES) {
-    const { usage, summary, examples } = COMMANDS[name];
-    parser.command(`${name} ${usage}`, summary, (builder) => {
-      for (const positional of usage.match(/\w+/g)!) {
-        builder.positional(positional, { type: 'string', describe: POSITIONALS[positional] });
-      }
-      for (const [example, effect] of Object.entries(examples)) builder.example(`$0 ${name} ${example}`, effect);
-      return builder.options(OPTIONS[name]).epilogue(STATUSES);
-    });
-  }
+  if (command) describeCommand(parser, command);
+  else listCommands(parser);
   const parsed = parser.parseSync();
   if (!command || parsed.help || parsed.version) return undefined;
   const lastGiven = Object.entries(parsed).map(([name, given]) => [
@@ -55,6 +44,26 @@ export function parseArguments(words: string[]): Invocation | undefined {
     Array.isArray(given) && !REPEATABLE.includes(name) ? given.at(-1) : given,
   ]);
   return { command, args: { ...Object.fromEntries(lastGiven), args: parsed['--'] } };
+}
+
+function listCommands(parser: Argv): void {
+  parser
+    .scriptName('tercet')
+    .usage('Tercet runs DOS, RISC OS and HP 49G programs, the same way every time.\n\nUsage: $0 <command> [options]')
+    .demandCommand(1, `name a command: ${NAMES.join(', ')}`);
+  for (const name of NAMES) parser.command(`${name} ${COMMANDS[name].usage}`, COMMANDS[name].summary);
+}
+
+/** As the default command. For any other, yargs lays out the whole help at every start, in case it is wanted. */
+function describeCommand(parser: Argv, name: CommandName): void {
+  const { usage, summary, examples } = COMMANDS[name];
+  parser.scriptName(`tercet ${name}`).usage(`$0 ${usage}`, summary, (builder) => {
+    for (const positional of usage.match(/\w+/g)!) {
+      builder.positional(positional, { type: 'string', describe: POSITIONALS[positional] });
+    }
+    for (const [example, effect] of Object.entries(examples)) builder.example(`$0 ${example}`, effect);
+    return builder.options(OPTIONS[name]);
+  });
 }
 
 /** yargs names an unknown option, but offers no nearest one, and lets `--no-` turn a path into `false`. */

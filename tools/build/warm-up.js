@@ -7,7 +7,7 @@ import { Script } from 'node:vm';
 
 const filename = resolve('dist/command.cjs');
 const script = new Script(readFileSync(filename, 'utf8'), { filename });
-for (const game of ['mswep', 'sweeper', 'diamonds']) {
+for (const game of ['msweep', 'mswep', 'sweeper', 'diamonds']) {
   process.argv.splice(2, Infinity, 'run', game, '--frames', '3');
   process.exitCode = undefined;
   script.runInThisContext()(createRequire(filename), filename);

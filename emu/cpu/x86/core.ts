@@ -70,11 +70,12 @@ export class Core extends Registers {
 
   /** Sends accesses in one window to the bus instead of RAM. A length of 0 shuts it. It is not saved. */
   mapDevice(start: number, length: number): void {
-    if (start === this.deviceStart && start + length === this.deviceEnd) return;
-    this.mark(this.deviceStart, this.deviceEnd, MARK_DEVICE, false);
-    this.deviceStart = start;
-    this.deviceEnd = start + length;
-    this.mark(start, start + length, MARK_DEVICE, true);
+    const end = start + length;
+    // What the old window and the new one begin with in common stays as it is.
+    const kept = start === this.deviceStart ? Math.min(end, this.deviceEnd) - start : 0;
+    this.mark(this.deviceStart + kept, this.deviceEnd, MARK_DEVICE, false);
+    this.mark(start + kept, end, MARK_DEVICE, true);
+    [this.deviceStart, this.deviceEnd] = [start, end];
   }
 
   /** A byte at a linear address as the guest sees it: wrapped, with the device window in force. */
@@ -215,7 +216,7 @@ export class Core extends Registers {
 
   /** Both ends are multiples of four. */
   private mark(start: number, end: number, mark: number, on: boolean): void {
-    const fourMarks = new Int32Array(this.memory.buffer, this.marks.byteOffset, MEMORY_SIZE >> 2);
+    const { fourMarks } = this.memory;
     const bits = mark * 0x01010101;
     for (let index = start >> 2; index < end >> 2; index++) {
       fourMarks[index] = on ? fourMarks[index] | bits : fourMarks[index] & ~bits;

@@ -17,7 +17,7 @@ export const NINE_DOT_GLYPHS = far(VIDEO_ROM_SEGMENT, 0x2700);
 /** Where the first PC had the lower half of its font, and programs still look. */
 const CGA_FONT_ADDRESS = 0xffa6e;
 
-let fonts: Record<number, number[]> | undefined;
+let fonts: Record<number, Uint8Array> | undefined;
 
 export function placeFonts(memory: GuestMemory): void {
   fonts ??= buildFonts();
@@ -27,11 +27,13 @@ export function placeFonts(memory: GuestMemory): void {
   memory.writeBytes(CGA_FONT_ADDRESS, fonts[8].slice(0, 128 * 8));
 }
 
-function buildFonts(): Record<number, number[]> {
-  const tall = [...CP437].map((character) => [...glyph8x16(character)]);
-  return {
-    8: [...CP437].flatMap((character) => [...glyph8x8(character)]),
-    14: tall.flatMap((rows) => rows.slice(1, 15)),
-    16: tall.flat(),
-  };
+function buildFonts(): Record<number, Uint8Array> {
+  const [short, medium, tall] = [8, 14, 16].map((height) => new Uint8Array(256 * height));
+  for (let code = 0; code < 256; code++) {
+    const rows = glyph8x16(CP437[code]);
+    short.set(glyph8x8(CP437[code]), 8 * code);
+    medium.set(rows.subarray(1, 15), 14 * code);
+    tall.set(rows, 16 * code);
+  }
+  return { 8: short, 14: medium, 16: tall };
 }
