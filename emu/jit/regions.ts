@@ -5,6 +5,8 @@ import type { Compiled } from './module.ts';
 
 /** Past this, the oldest is dropped. */
 const MOST_REGIONS = 200;
+/** Code that has been overwritten seldom comes back. */
+const MOST_ASLEEP = 32;
 /** Only the newest few are tried at an entry, so that finding none is always quick. */
 const MOST_AT_ONE_ENTRY = 4;
 /** A region that is overwritten sooner than this many instructions after it came into use did not pay for itself. */
@@ -62,7 +64,9 @@ export class Regions {
 
   add(region: Region): void {
     const isReplaced = (old: Region): boolean => old.isLive && old.entries.every((at) => region.entries.includes(at));
-    this.all = [this.bringToLife(region), ...this.all.filter((old) => !isReplaced(old))].slice(0, MOST_REGIONS);
+    let asleep = 0;
+    const kept = this.all.filter((old) => (old.isLive ? !isReplaced(old) : ++asleep <= MOST_ASLEEP));
+    this.all = [this.bringToLife(region), ...kept].slice(0, MOST_REGIONS);
     this.index();
   }
 
