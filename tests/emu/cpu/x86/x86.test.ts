@@ -44,6 +44,11 @@ describe('the x86', () => {
     expect(run('386', 'C7070A00 DF07 C7070700 DF07 D9F5 DF1F 8B07').ax).toBe(0xfffd);
   });
 
+  it('stores the root of a negative number as the indefinite integer', () => {
+    // FILD of -5, FSQRT, FISTP and a load.
+    expect(run('386', 'C707FBFF DF07 D9FA DF1F 8B07').ax).toBe(0x8000);
+  });
+
   it("takes Intel's cycles on the 286", () => {
     const cycles = (code, registers) => run('286', code, registers).clock.now;
     expect([cycles('01D8'), cycles('0107'), cycles('014001'), cycles('F7E3'), cycles('D3E0', { cx: 4 })]).toEqual([
