@@ -119,7 +119,7 @@ export class Compiler {
       seeds,
       size,
       isThrifty,
-      isCompiled: (location) => regions.find(location) !== undefined,
+      isLeftOut: (location) => isThrifty && regions.find(location) !== undefined,
       fetch,
       loopHeads: this.loopHeads,
       isVolatile: (fetched) => regions.isVolatile(fetched),

@@ -15,7 +15,8 @@ export interface Search {
   readonly size: number;
   /** A thrifty search ends blocks at jumps, and leaves out what other regions have: slower code, for much less work. */
   readonly isThrifty: boolean;
-  isCompiled(location: number): boolean;
+  /** Another region has it, and this one is not to take it again. */
+  isLeftOut(location: number): boolean;
   /** Blocks end where these begin. It grows as loops are found. */
   readonly loopHeads: Set<number>;
   fetch(location: number): Fetched | undefined;
@@ -28,13 +29,12 @@ export function discover(builder: Builder, search: Search): Span[] {
   const spans: Span[] = [];
   let size = 0;
   for (const seed of search.seeds) {
-    if (search.isThrifty && search.isCompiled(seed)) continue;
+    if (search.isLeftOut(seed)) continue;
     builder.expectArrival(seed);
     // The set grows while it is walked.
     for (const location of builder.wanted) {
       if (size >= search.size) return joined(spans);
-      if (builder.blocks.has(location) || !search.fetch(location)) continue;
-      if (search.isThrifty && search.isCompiled(location)) continue;
+      if (builder.blocks.has(location) || !search.fetch(location) || search.isLeftOut(location)) continue;
       if (search.isThrifty) builder.expectArrival(location);
       size += translateBlock(builder, search, location, spans);
     }
@@ -54,7 +54,7 @@ function translateBlock(builder: Builder, search: Search, start: number, spans: 
       const instruction = search.fetch(location);
       const isLoop = path.includes(location) || (path.length > 0 && search.loopHeads.has(location));
       const isRepeat =
-        search.isThrifty && path.length > 0 && (builder.wanted.has(location) || search.isCompiled(location));
+        search.isThrifty && path.length > 0 && (builder.wanted.has(location) || search.isLeftOut(location));
       if (!instruction || isLoop || isRepeat || block.size >= largest) {
         if (isLoop) search.loopHeads.add(location);
         builder.jumpAfresh(location);

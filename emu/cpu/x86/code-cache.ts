@@ -44,7 +44,9 @@ export class CodeCache {
     if (((end - 1) & this.addressMask) !== end - 1) return instruction;
     if (instruction.tailLength > 0 && this.rewritten.has(address)) {
       end -= instruction.tailLength;
-      makeLive(instruction, new Operand(Kind.Live, instruction.tailLength, end));
+      const tail = new Operand(Kind.Live, instruction.tailLength, end);
+      if (instruction.source.kind === Kind.Immediate) instruction.source = tail;
+      else instruction.liveDisplacement = tail;
     }
     for (let byte = address; byte < end; byte++) this.memory.marks[byte] |= MARK_CODE;
     instruction.address = address;
@@ -70,9 +72,4 @@ export class CodeCache {
     for (let byte = address; byte < end; byte++) this.memory.marks[byte] &= ~MARK_CODE;
     this.onChange?.(address, length);
   }
-}
-
-function makeLive(instruction: Instruction, tail: Operand): void {
-  if (instruction.source.kind === Kind.Immediate) instruction.source = tail;
-  else Object.assign(instruction, { displacement: 0, liveDisplacement: tail });
 }

@@ -103,8 +103,8 @@ export class Decoder {
 
     if (target.kind >= Kind.Memory) instruction.access = op < Op.Mov ? Access.Target : Access.AddressOnly;
     if (source.kind >= Kind.Memory) instruction.access = op < Op.Lea ? Access.Source : Access.AddressOnly;
-    const hasImmediate = [target, source, instruction.extra].some(({ kind }) => kind === Kind.Immediate);
-    if (hasImmediate && op > Op.Test && op !== Op.Mov) instruction.tailLength = 0;
+    // Only the ALU and MOV can take a `Live` immediate.
+    if (op > Op.Test && op !== Op.Mov && hasImmediate(instruction)) instruction.tailLength = 0;
     // With a 32-bit operand, a selector fills the whole register.
     if (source.kind === Kind.Segment && target.kind === Kind.Register && this.operandSize === 4) {
       instruction.op = Op.Movzx;
@@ -236,6 +236,10 @@ export class Decoder {
     for (let index = 0; index < length; index++) value |= this.next() << (8 * index);
     return (value << (32 - 8 * length)) >> (32 - 8 * length);
   }
+}
+
+function hasImmediate({ target, source, extra }: Instruction): boolean {
+  return target.kind === Kind.Immediate || source.kind === Kind.Immediate || extra.kind === Kind.Immediate;
 }
 
 function faulty(op: Op, length: number): Instruction {

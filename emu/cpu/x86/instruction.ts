@@ -112,7 +112,7 @@ export class Instruction {
   index = Word.Zero;
   scale = 0;
   displacement = 0;
-  /** A `Live` operand to add as well, where the program keeps rewriting the displacement. */
+  /** A `Live` operand that stands in for `displacement`, where the program keeps rewriting that. */
   liveDisplacement: Operand | undefined = undefined;
   /** FFFFh, or -1 with 32-bit addressing. It also applies to the registers of LOOP and the string instructions. */
   addressMask = 0xffff;

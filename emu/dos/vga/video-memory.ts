@@ -125,9 +125,7 @@ export class VideoMemory implements Stateful {
     const { graphics } = this.registers;
     const mode = graphics[Graphics.Mode] & 3;
     if (mode === 1) return latches;
-    const alters =
-      mode | graphics[Graphics.Rotate] | graphics[Graphics.EnableSetReset] | (graphics[Graphics.BitMask] ^ 0xff);
-    if (!alters) return Math.imul(value & 0xff, 0x01010101);
+    if (!this.altersWrites) return Math.imul(value & 0xff, 0x01010101);
     const rotated = ((value * 0x101) >> (graphics[Graphics.Rotate] & 7)) & 0xff;
     const forced = spread(mode === 0 ? graphics[Graphics.EnableSetReset] : 15);
     let data =
@@ -140,10 +138,16 @@ export class VideoMemory implements Stateful {
     return (data & mask) | (latches & ~mask);
   }
 
+  private get altersWrites(): boolean {
+    const { graphics } = this.registers;
+    const changes = (graphics[Graphics.Mode] & 3) | graphics[Graphics.Rotate] | graphics[Graphics.EnableSetReset];
+    return changes !== 0 || graphics[Graphics.BitMask] !== 0xff;
+  }
+
   private get possibleShortcut(): Shortcut {
     const { graphics, sequencer } = this.registers;
-    const alters = (graphics[Graphics.Mode] & 0x0b) | graphics[Graphics.Rotate] | graphics[Graphics.EnableSetReset];
-    if (alters || graphics[Graphics.BitMask] !== 0xff) return 'none';
+    const comparesReads = graphics[Graphics.Mode] & 8;
+    if (this.altersWrites || comparesReads) return 'none';
     const window = (graphics[Graphics.Misc] >> 2) & 3;
     const planes = sequencer[Sequencer.MapMask] & 15;
     const layout = sequencer[Sequencer.MemoryMode] & 0x0c;
