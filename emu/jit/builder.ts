@@ -30,6 +30,8 @@ export interface Runtime {
 export const LEAVE = Symbol('leave');
 /** The label of the code that goes on at `Local.Location`. */
 export const LOOK_UP = Symbol('look up');
+/** The same, where the mode may not be the one that the function was entered in. */
+export const LOOK_UP_IN_NEW_MODE = Symbol('look up in a new mode');
 
 /**
  * What a front end writes an instruction with. The same calls make a handler, which reads its operands from a record,
@@ -66,7 +68,8 @@ export abstract class Builder {
   abstract bailIf(condition: Value): void;
   /** Goes to the instruction's `target`. */
   abstract takeJump(): void;
-  abstract jumpTo(location: Value): void;
+  /** Goes to a location, by the code at a label. */
+  protected abstract jumpBy(label: symbol, location: Value): void;
   /** Goes on to the next instruction after a cost that has no bound. */
   abstract goOnAfresh(): void;
   /** Ends the function after this instruction, under a condition. */
@@ -75,6 +78,15 @@ export abstract class Builder {
   /** Whether the host might see the processor between this instruction and the next. */
   get mayStopAfter(): Value {
     return or(less(this.remaining, 1), load(4, this.runtime.dispatcher.addressOf(Shared.HasBreakpoints)));
+  }
+
+  jumpTo(location: Value): void {
+    this.jumpBy(LOOK_UP, location);
+  }
+
+  /** As `jumpTo`, for an instruction that has stored a new mode in `FrontEnd.modes`. */
+  jumpAcrossModes(location: Value): void {
+    this.jumpBy(LOOK_UP_IN_NEW_MODE, location);
   }
 
   /** A call, whose return comes back to `location`. */

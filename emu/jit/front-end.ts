@@ -48,7 +48,7 @@ export const enum Until {
  *
  * Code is known by a *location* and a *mode*, two signed 32-bit numbers that mean nothing to the compiler. Together they
  * must settle which memory holds the instruction, and all that its translation takes for granted. Compiled code moves
- * freely among locations, but only the interpreter changes a mode.
+ * freely among locations. It changes a mode only by storing it in `modes`, and ending with `Builder.jumpAcrossModes`.
  */
 export interface FrontEnd {
   readonly memory: GuestMemory;

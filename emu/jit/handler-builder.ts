@@ -127,7 +127,7 @@ export class HandlerBuilder extends Builder {
     else this.end([setLocal(Local.Record, target), branch(GO_ON)]);
   }
 
-  jumpTo(location: Value): void {
+  protected jumpBy(_label: symbol, location: Value): void {
     this.end([setLocal(Local.Location, location), branch(LOOK_UP)]);
   }
 

@@ -2,7 +2,7 @@
 //
 // Guest blocks stand in address order, each at the end of a WebAssembly block, so a forward jump is one branch.
 // An innermost loop becomes a WebAssembly loop. Every other jump goes back to a table at the top.
-import { LEAVE, LOOK_UP, type Runtime } from './builder.ts';
+import { LEAVE, LOOK_UP, LOOK_UP_IN_NEW_MODE, type Runtime } from './builder.ts';
 import { Exit, Local, SLOT_SHIFT } from './dispatcher.ts';
 import { Field } from './records.ts';
 import {
@@ -90,12 +90,15 @@ export function layOut(
     branchTable(PLACE, listed, LEAVE),
   ];
   const lookUp = [
-    listed.length <= MOST_COMPARED ? comparisons(listed) : [],
     records.lookUp(Local.Location, Local.Record),
     setLocal(Local.Place, sub(load(4, RECORD, Field.Run), slot << SLOT_SHIFT)),
     branch(TABLE),
   ];
-  const whole = loop(TABLE, sequence(table, [...withLoops(blocks, backTargets), [LOOK_UP, lookUp]]));
+  const shortCuts = listed.length <= MOST_COMPARED ? comparisons(listed) : [];
+  const whole = loop(
+    TABLE,
+    sequence(table, [...withLoops(blocks, backTargets), [LOOK_UP, shortCuts], [LOOK_UP_IN_NEW_MODE, lookUp]]),
+  );
   const heating = store(4, RECORD, Field.Heat, add(load(4, RECORD, Field.Heat), 1));
   return { body: [heating, block(LEAVE, whole)], places: listed.map(({ record }) => record) };
 }

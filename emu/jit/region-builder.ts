@@ -1,4 +1,4 @@
-import { Builder, LEAVE, LOOK_UP, type Runtime } from './builder.ts';
+import { Builder, LEAVE, type Runtime } from './builder.ts';
 import { Exit, Local, ONE_INSTRUCTION, type Draft } from './dispatcher.ts';
 import type { Fetched } from './front-end.ts';
 import { Block, jumpToBlock, layOut } from './layout.ts';
@@ -184,10 +184,10 @@ export class RegionBuilder extends Builder {
     this.block.need = Math.max(this.block.need, this.path.need);
   }
 
-  jumpTo(location: Value): void {
+  protected jumpBy(label: symbol, location: Value): void {
     this.flagsRead = undefined;
     const { deferred, cycles, instructions } = this.path;
-    this.end([setLocal(Local.Location, location), storing(deferred), burning(cycles, instructions), branch(LOOK_UP)]);
+    this.end([setLocal(Local.Location, location), storing(deferred), burning(cycles, instructions), branch(label)]);
   }
 
   goOnAfresh(): void {
