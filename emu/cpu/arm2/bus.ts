@@ -37,4 +37,10 @@ export interface Arm2Bus {
 
   /** Stores a byte or a word that the map refuses, with every bit of its address. False, or no such method, aborts. */
   writeUnmapped?(address: number, value: number, size: 1 | 4): boolean;
+
+  /**
+   * Unmapped addresses at which compiled code may call those two in the middle of its work. A privileged access there
+   * never aborts, writes no memory, and needs nothing of the processor but its mode, `pc` and the clock.
+   */
+  devices?: { readonly start: number; readonly end: number };
 }

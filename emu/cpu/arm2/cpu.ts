@@ -46,10 +46,11 @@ export class Arm2 extends Registers implements Processor {
   readonly pages: Uint8Array;
   readonly inspection = new Arm2Inspection(this);
   instructions = 0;
+  /** The interrupt lines that are active, each as the bit of R15 that masks it. */
+  lines = 0;
+  private readonly front: Arm2FrontEnd;
   private readonly executor: Executor;
   private sleeping = false;
-  /** The interrupt lines that are active, each as the bit of R15 that masks it. */
-  private lines = 0;
   /** By the low bits of the address. An entry is checked against memory before each use, so it is never stale. */
   private readonly decoded: Instruction[];
 
@@ -64,7 +65,8 @@ export class Arm2 extends Registers implements Processor {
     this.words = new Int32Array(this.memory.buffer, 0, this.memory.size >> 2);
     this.pages = bus.map.pages;
     this.decoded = new Array<Instruction>(DECODED_SLOTS).fill(decode(0, model));
-    this.executor = new Executor(new Arm2FrontEnd(this), engine);
+    this.front = new Arm2FrontEnd(this);
+    this.executor = new Executor(this.front, engine);
     this.memory.onCodeWritten = (address, length) => {
       this.memory.mark(address, length, MARK_CODE, false);
       this.compiler?.invalidate(address, length);
@@ -160,6 +162,18 @@ export class Arm2 extends Registers implements Processor {
   mayWrite(address: number, asUser = false): boolean {
     const right = asUser || this.mode === USR ? Right.UserWrite : Right.PrivilegedWrite;
     return (this.pages[address >>> PAGE_SHIFT] & right) !== 0;
+  }
+
+  /** The instruction being executed loads from an address that the map refuses. `undefined` is an abort. */
+  readUnmapped(address: number): number | undefined {
+    this.front.devices.noteAccess(address);
+    return this.bus.readUnmapped?.(address);
+  }
+
+  /** The same for a store, where false is an abort. */
+  writeUnmapped(address: number, value: number, size: 1 | 4): boolean {
+    this.front.devices.noteAccess(address);
+    return this.bus.writeUnmapped?.(address, value, size) ?? false;
   }
 
   /** The instruction at a mapped address. */

@@ -25,8 +25,8 @@ export const Z = 4;
 export const C = 2;
 export const V = 1;
 
-const FIRST_BANKED = 8;
-const BANK_SIZE = PC - FIRST_BANKED;
+export const FIRST_BANKED = 8;
+export const BANK_SIZE = PC - FIRST_BANKED;
 
 /** FIQ mode has its own R8 to R14; IRQ and SVC modes have their own R13 and R14. */
 function bankSlot(mode: number, register: number): number {
@@ -44,11 +44,12 @@ export class Registers {
   flags = 0;
   /** The mode and the interrupt masks, at their places in R15. */
   control = IRQ_DISABLE | FIQ_DISABLE | SVC;
-  /** Banked registers while they are out of view. The slots of those in view hold zero. */
-  private readonly banks = new Int32Array(4 * BANK_SIZE);
+  /** Banked registers while they are out of view, by mode. The slots of those in view mean nothing. */
+  readonly banks: Int32Array;
 
   constructor(memory: GuestMemory) {
     this.r = new Int32Array(memory.buffer, memory.reserve(4 * PC), PC);
+    this.banks = memory.reserveWords(4 * BANK_SIZE);
   }
 
   get mode(): number {
@@ -96,6 +97,13 @@ export class Registers {
     else this.psr = value;
   }
 
+  /** The values of the first few registers. */
+  firstRegisters(count: number): number[] {
+    const values: number[] = [];
+    for (let register = 0; register < count; register++) values.push(this.r[register]);
+    return values;
+  }
+
   /** One of R0 to R14, as `mode` sees it. */
   banked(mode: number, register: number): number {
     return this.inView(mode, register) ? this.r[register] : this.banks[bankSlot(mode, register)];
@@ -108,6 +116,7 @@ export class Registers {
 
   syncState(state: StateFields): void {
     state.array('registers', this.r);
+    for (let register = FIRST_BANKED; register < PC; register++) this.banks[bankSlot(this.mode, register)] = 0;
     state.array('banks', this.banks);
     const r15 = state.number('r15', this.r15, BITS_32);
     this.pc = r15 & PC_MASK;
@@ -121,10 +130,8 @@ export class Registers {
 
   private switchBanks(from: number, to: number): void {
     for (let register = from === FIQ || to === FIQ ? FIRST_BANKED : SP; register < PC; register++) {
-      const incoming = bankSlot(to, register);
       this.banks[bankSlot(from, register)] = this.r[register];
-      this.r[register] = this.banks[incoming];
-      this.banks[incoming] = 0;
+      this.r[register] = this.banks[bankSlot(to, register)];
     }
   }
 }

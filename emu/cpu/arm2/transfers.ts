@@ -10,7 +10,7 @@ const ADDRESS_MASK = 0x03ffffff;
 /** Reads the word that holds `address`, or gives `undefined` for an abort. */
 function loadWord(cpu: Arm2, address: number, asUser = false): number | undefined {
   if (cpu.mayRead(address, asUser)) return cpu.words[address >>> 2];
-  return address & ~ADDRESS_MASK ? undefined : cpu.bus.readUnmapped?.(address & ~3);
+  return address & ~ADDRESS_MASK ? undefined : cpu.readUnmapped(address & ~3);
 }
 
 /** Memory always gives a whole word, which is rotated to bring the addressed byte to the bottom. */
@@ -26,7 +26,7 @@ function store(cpu: Arm2, address: number, value: number, byte: boolean, asUser 
   const size = byte ? 1 : 4;
   if (!cpu.mayWrite(address, asUser)) {
     if (address & ~ADDRESS_MASK) return false;
-    return cpu.bus.writeUnmapped?.(address, byte ? value & 0xff : value, size) ?? false;
+    return cpu.writeUnmapped(address, byte ? value & 0xff : value, size);
   }
   if (byte) memory.bytes[address] = value;
   else cpu.words[address >>> 2] = value;

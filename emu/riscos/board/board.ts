@@ -21,10 +21,11 @@ export interface Chips {
   read(address: number): number | undefined;
   /** Gives false for an abort. */
   write(address: number, value: number, size: 1 | 4): boolean;
+  readonly devices?: Arm2Bus['devices'];
 }
 
 /** What is offered each trap before the processor takes it. */
-export type Traps = Omit<Arm2Bus, 'map' | 'readUnmapped' | 'writeUnmapped'>;
+export type Traps = Omit<Arm2Bus, 'map' | 'readUnmapped' | 'writeUnmapped' | 'devices'>;
 
 /** The processor and its memory, with sockets for the other chips and for an operating system. */
 export class Board implements AddressSpace {
@@ -47,6 +48,7 @@ export class Board implements AddressSpace {
   fitChips(chips: Chips): void {
     this.bus.readUnmapped = (address) => chips.read(address);
     this.bus.writeUnmapped = (address, value, size) => chips.write(address, value, size);
+    this.bus.devices = chips.devices;
   }
 
   fitTraps(traps: Partial<Traps>): void {

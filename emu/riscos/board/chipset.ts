@@ -18,6 +18,8 @@ const IOC_SELECT = 0x3e70000;
 
 /** MEMC, VIDC and IOC, and the decoding of their addresses. */
 export class Chipset implements Chips, Stateful {
+  /** Not the address translator, since a page that is placed anew moves its bytes. */
+  readonly devices = { start: IO_SPACE, end: ROM_SPACE };
   readonly memc = new Memc();
   readonly vidc = new Vidc();
   readonly pageTable: PageTable;

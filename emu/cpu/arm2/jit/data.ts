@@ -21,6 +21,7 @@ import {
 import { isComparison, Operand, Operation, Shift } from '../decode.ts';
 import { LR, PC } from '../registers.ts';
 import { LONGEST_MULTIPLY } from '../timing.ts';
+import { bailIfUnmasked, restoreR15, writeStatus } from './modes.ts';
 import { Slot } from './operands.ts';
 import { Status, type State } from './state.ts';
 
@@ -106,8 +107,8 @@ export function translateData(state: State, condition: Value = 1): void {
   if (setFlags && logic && carry !== undefined) state.setFlag(Status.Carry, carry);
 
   if (status && rd === PC) {
-    state.bailIfControlChanges(result);
-    state.setFlags(result);
+    bailIfUnmasked(state, result);
+    return isComparison(operation) ? writeStatus(state, result) : restoreR15(state, result);
   }
   if (isComparison(operation)) return;
   if (rd === PC) return state.branch(result);

@@ -5,6 +5,7 @@ import { Passage, Until, type Fetched, type FrontEnd } from '../../../jit/front-
 import type { Arm2 } from '../cpu.ts';
 import { ALWAYS, decode, Kind, writesPc, type Instruction } from '../decode.ts';
 import { C, N, PC_MASK, USR, V, Z } from '../registers.ts';
+import { Devices } from './devices.ts';
 import { Mode, operandsOf, shapeOf } from './operands.ts';
 import { State, Status } from './state.ts';
 import { translate } from './translate.ts';
@@ -15,12 +16,14 @@ export class Arm2FrontEnd implements FrontEnd {
   readonly modes: Int32Array;
   readonly zoneShift = 0;
   readonly status: Int32Array;
+  readonly devices: Devices;
 
   constructor(readonly processor: Arm2) {
     this.memory = processor.memory;
     this.clock = processor.clock;
     this.modes = this.memory.reserveWords(1);
     this.status = this.memory.reserveWords(Status.Count);
+    this.devices = new Devices(processor, this.status);
   }
 
   get location(): number {
@@ -47,17 +50,21 @@ export class Arm2FrontEnd implements FrontEnd {
 
   enter(): void {
     const { status } = this;
-    const { flags, control } = this.processor;
+    const { flags, control, lines } = this.processor;
     status[Status.Negative] = flags & N ? -1 : 0;
     status[Status.NonZero] = ~flags & Z;
     status[Status.Carry] = flags & C ? 1 : 0;
     status[Status.Overflow] = flags & V ? -1 : 0;
     status[Status.Control] = control;
+    status[Status.Lines] = lines;
+    status[Status.Skipped] = 0;
   }
 
   leave(location: number): void {
     const { status, processor } = this;
     processor.pc = location;
+    processor.instructions += status[Status.Skipped];
+    processor.control = status[Status.Control];
     processor.flags =
       (status[Status.Negative] < 0 ? N : 0) |
       (status[Status.NonZero] === 0 ? Z : 0) |
@@ -84,6 +91,7 @@ class Arm2Fetched implements Fetched {
   readonly isPure = false;
   readonly shape: string;
   readonly operands: number[];
+  private readonly reachesDevices: boolean;
 
   constructor(
     private readonly front: Arm2FrontEnd,
@@ -93,7 +101,8 @@ class Arm2Fetched implements Fetched {
   ) {
     this.next = (address + 4) & PC_MASK;
     this.target = instruction.kind === Kind.Branch ? (address + instruction.value) & PC_MASK : undefined;
-    this.shape = shapeOf(instruction, mode);
+    this.reachesDevices = mode === Mode.Privileged && front.devices.areReachedBy(instruction, address);
+    this.shape = shapeOf(instruction, mode, this.reachesDevices);
     this.operands = operandsOf(front.processor, instruction, address, this.target);
   }
 
@@ -104,7 +113,6 @@ class Arm2Fetched implements Fetched {
   }
 
   translate(builder: Builder): boolean {
-    const { front, instruction, mode } = this;
-    return translate(new State(builder, front.processor, front.status.byteOffset, instruction, mode));
+    return translate(new State(builder, this.front, this.instruction, this.mode, this.reachesDevices));
   }
 }

@@ -31,11 +31,11 @@ export const enum Mode {
 }
 
 /** Everything that a translation may read from the instruction itself, and from the mode. */
-export function shapeOf(instruction: Instruction, mode: Mode): string {
+export function shapeOf(instruction: Instruction, mode: Mode, reachesDevices: boolean): string {
   const { kind, condition, operation, operand, shift, rd, rn, rm, rs, status, load } = instruction;
   const isPlainCondition = kind === Kind.Branch || condition === ALWAYS || condition === NEVER;
   const shape = (...parts: (number | boolean)[]): string =>
-    String.fromCharCode(kind, isPlainCondition ? condition : 0, ...parts.map(Number));
+    String.fromCharCode(kind, isPlainCondition ? condition : 0, Number(reachesDevices), ...parts.map(Number));
   const second =
     operand === Operand.Immediate ? 0 : 1 + (rm === PC ? 1 : 0) + (operand === Operand.Register ? 0 : 2 + 2 * shift);
   switch (kind) {

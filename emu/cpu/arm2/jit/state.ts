@@ -2,9 +2,10 @@ import type { Builder } from '../../../jit/builder.ts';
 import { add, and, bit, eq, isZero, less, load, ne, or, select, shl, shr, xor, type Value } from '../../../jit/wasm.ts';
 import type { Arm2 } from '../cpu.ts';
 import { Kind, type Instruction } from '../decode.ts';
-import { CONTROL_MASK, PC, PC_MASK } from '../registers.ts';
+import { PC, PC_MASK } from '../registers.ts';
 import { jumpTicks } from '../timing.ts';
-import { Mode, Slot } from './operands.ts';
+import type { Arm2FrontEnd } from './front-end.ts';
+import { Slot, type Mode } from './operands.ts';
 
 /** The status as compiled code keeps it, in the forms that are cheapest to make. */
 export const enum Status {
@@ -16,8 +17,11 @@ export const enum Status {
   Carry,
   /** V, in bit 31. */
   Overflow,
-  /** Compiled code never changes it. */
+  /** As the processor's `control` and `lines`. */
   Control,
+  Lines,
+  /** Instructions that were counted, and not run. */
+  Skipped,
   Count,
 }
 
@@ -29,12 +33,25 @@ const SLOTS = { rd: Slot.Rd, rn: Slot.Rn, rm: Slot.Rm, rs: Slot.Rs };
 export class State {
   constructor(
     readonly builder: Builder,
-    readonly cpu: Arm2,
-    private readonly statusAddress: number,
+    readonly front: Arm2FrontEnd,
     /** Only its shape may be read. */
     readonly instruction: Instruction,
     readonly mode: Mode,
+    /** It is a transfer that may call a device. */
+    readonly reachesDevices: boolean,
   ) {}
+
+  get cpu(): Arm2 {
+    return this.front.processor;
+  }
+
+  get control(): Value {
+    return load(4, this.statusAddress(Status.Control));
+  }
+
+  statusAddress(part: Status): number {
+    return this.front.status.byteOffset + 4 * part;
+  }
 
   addressOf(register: Value): Value {
     return add(shl(register, 2), this.cpu.r.byteOffset);
@@ -66,21 +83,16 @@ export class State {
   }
 
   status(part: Status): Value {
-    return this.builder.flag(this.statusAddress + 4 * part);
+    return this.builder.flag(this.statusAddress(part));
   }
 
   setFlag(part: Status, formula: Value): void {
-    this.builder.setFlag(this.statusAddress + 4 * part, formula);
+    this.builder.setFlag(this.statusAddress(part), formula);
   }
 
   setSignAndZero(result: Value): void {
     this.setFlag(Status.Negative, result);
     this.setFlag(Status.NonZero, result);
-  }
-
-  /** Before a held value is written to the status: a change of mode or of the interrupt masks is for the interpreter. */
-  bailIfControlChanges(psr: Value): void {
-    if (this.mode === Mode.Privileged) this.builder.bailIf(xor(and(psr, CONTROL_MASK), this.control));
   }
 
   /** From the top four bits of a held value. */
@@ -101,15 +113,15 @@ export class State {
     return bit(shr(operand, 4), or(signAndZero, carryAndOverflow));
   }
 
-  /** Jumps to a held target, and pays for refilling the pipeline. */
+  /** Jumps to a held target. */
   branch(target: Value): void {
-    const [even, odd] = [jumpTicks(this.cpu.model, 0), jumpTicks(this.cpu.model, 8)];
-    this.builder.spend(even === odd ? even : select(and(target, 8), odd, even), odd);
+    this.refillPipeline(target);
     this.builder.returnTo(and(target, PC_MASK));
   }
 
-  private get control(): Value {
-    return load(4, this.statusAddress + 4 * Status.Control);
+  refillPipeline(target: Value): void {
+    const [even, odd] = [jumpTicks(this.cpu.model, 0), jumpTicks(this.cpu.model, 8)];
+    this.builder.spend(even === odd ? even : select(and(target, 8), odd, even), odd);
   }
 
   private test(condition: number): Value {

@@ -4,6 +4,7 @@ import { translateData, translateMultiply } from './data.ts';
 import { isOddMultiply, Mode, Slot } from './operands.ts';
 import type { State } from './state.ts';
 import { translateBlock, translateTransfer } from './transfers.ts';
+import { extendTrail, takeBranch } from './waiting.ts';
 
 export function translate(state: State): boolean {
   const { builder, instruction } = state;
@@ -11,6 +12,7 @@ export function translate(state: State): boolean {
   const translation = translationOf(state);
   if (condition === ALWAYS && !translation) return false;
 
+  extendTrail(state);
   builder.spend(builder.operand(Slot.Cycles));
   if (condition === NEVER) return true;
   if (condition === ALWAYS) translation!(state);
@@ -52,5 +54,5 @@ function translateBranch(state: State): void {
     builder.write(state.addressOf(LR), state.r15(4));
     builder.expectReturn(builder.nextLocation);
   }
-  builder.takeJump();
+  takeBranch(state);
 }
