@@ -10,13 +10,14 @@ import type { Arm2 } from '../../cpu/arm2/cpu.ts';
 import { PAGE_SIZE } from '../../cpu/arm2/memory-map.ts';
 import { BURST_BYTES, DMA_ADDRESS, DMA_BYTES, MemcRegister, VIDEO_DMA, type Memc } from './memc.ts';
 import type { PageTable } from './page-table.ts';
-import { blankScan, CURSOR_LINE_BYTES, lineBytesOf, SCAN } from './scan.ts';
+import { blankScan, CURSOR_LINE_BYTES, lineBytesOf, SCAN, type Scan } from './scan.ts';
 import { COLOUR_REGISTERS, VidcRegister, type Vidc } from './vidc.ts';
 
 /** How far the beam may get ahead of the reading of memory. A write to a register makes it catch up at once. */
 const LINES_AT_A_TIME = 8;
 /** A line is read whole, at this part of its time from its first pixel: about the middle of the picture. */
 const READING_POINT = 5 / 16;
+const LONGEST_SHORT_COPY = 320;
 /** An ARM2 waits 5 ticks for each burst. An ARM3 runs on from its cache. */
 export const STOLEN_CYCLES_PER_BYTE = 5 / BURST_BYTES;
 /** Where the picture starts and how it is paced, as VIDC had them at the top of this scan. */
@@ -39,6 +40,8 @@ interface Parts {
   readonly vidc: Vidc;
 }
 
+const viewOf = ({ pixels }: Scan): DataView => new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
+
 /** Feeds VIDC from memory as the beam goes down the screen, and keeps what each line showed. */
 export class VideoDma implements Stateful {
   /** Told as the registers are taken for a scan. */
@@ -47,6 +50,7 @@ export class VideoDma implements Stateful {
   readonly flyback = new Hook<[]>();
   completed = blankScan(1, 1, 1);
   private current = blankScan(1, 1, 1);
+  private pixelView = viewOf(this.current);
   private beam = { start: 0, lineCycles: 1, lines: 0, totalLines: 1, left: 0, top: 0 };
   /** The next line to read. */
   private line = 0;
@@ -101,6 +105,7 @@ export class VideoDma implements Stateful {
   syncState(state: StateFields): void {
     this.completed = state.data('completed', this.completed, SCAN);
     this.current = state.data('current', this.current, SCAN);
+    this.pixelView = viewOf(this.current);
     this.beam = state.data('beam', this.beam, BEAM);
     this.line = state.number('line', this.line, whole(0, this.beam.lines));
     this.inFlyback = state.boolean('inFlyback', this.inFlyback);
@@ -155,6 +160,7 @@ export class VideoDma implements Stateful {
       this.current.colours.fill(vidc.registers[VidcRegister.Border] & 0xfff);
       this.current.sources.fill(-1);
     }
+    this.pixelView = viewOf(this.current);
     this.videoPointer = memc.address(MemcRegister.VideoInit);
     const linesAbove = Math.max(0, raster.top - vidc.cursorTop);
     this.cursorPointer = (memc.address(MemcRegister.CursorInit) + linesAbove * CURSOR_LINE_BYTES) % DMA_BYTES;
@@ -179,16 +185,16 @@ export class VideoDma implements Stateful {
   private readLines(end: number): void {
     const { memc, vidc } = this.parts;
     const { current, line: first } = this;
-    const { colours } = current;
+    const { colours, cursorPixels } = current;
+    const { registers } = vidc;
     const lineBytes = lineBytesOf(current);
     const isFed = (memc.control & VIDEO_DMA) !== 0;
-    for (let register = 0; register < COLOUR_REGISTERS; register++) {
-      const colour = vidc.registers[register] & 0xfff;
-      for (let line = first; line < end; line++) colours[line * COLOUR_REGISTERS + register] = colour;
-    }
-    current.cursorPixels.fill(0, first * CURSOR_LINE_BYTES, end * CURSOR_LINE_BYTES);
     for (let line = first; line < end; line++) {
+      const at = line * COLOUR_REGISTERS;
+      for (let register = 0; register < COLOUR_REGISTERS; register++)
+        colours[at + register] = registers[register] & 0xfff;
       if (isFed && vidc.hasCursorOn(this.beam.top + line)) this.readCursor(line);
+      else for (let byte = 0; byte < CURSOR_LINE_BYTES; byte++) cursorPixels[line * CURSOR_LINE_BYTES + byte] = 0;
     }
     if (isFed) this.readPixels(first * lineBytes, end * lineBytes);
     else {
@@ -200,8 +206,8 @@ export class VideoDma implements Stateful {
 
   /** After the burst at the end of the buffer, the pointer goes back to its start. */
   private readPixels(from: number, to: number): void {
-    const { memc, pageTable, ram } = this.parts;
-    const { pixels, sources } = this.current;
+    const { memc, pageTable } = this.parts;
+    const { sources } = this.current;
     const lineBytes = lineBytesOf(this.current);
     const bufferEnd = memc.address(MemcRegister.VideoEnd) + BURST_BYTES;
     for (let at = from; at < to;) {
@@ -209,13 +215,22 @@ export class VideoDma implements Stateful {
       const toWrap = pointer < bufferEnd ? bufferEnd - pointer : DMA_BYTES;
       const count = Math.min(to - at, toWrap, PAGE_SIZE - (pointer % PAGE_SIZE));
       const address = pageTable.locate(pointer);
-      pixels.set(ram.bytes.subarray(address, address + count), at);
+      this.copyPixels(address, at, count);
       for (let line = Math.ceil(at / lineBytes); line * lineBytes < at + count; line++) {
         sources[line] = pointer + line * lineBytes - at;
       }
       this.videoPointer = count === toWrap ? memc.address(MemcRegister.VideoStart) : (pointer + count) % DMA_BYTES;
       at += count;
     }
+  }
+
+  /** A raster effect has each line read by itself, and for so few bytes a loop is quicker than making a view. */
+  private copyPixels(address: number, at: number, count: number): void {
+    const { bytes, view } = this.parts.ram;
+    const { pixels } = this.current;
+    if (count > LONGEST_SHORT_COPY || count % 4 !== 0) return pixels.set(bytes.subarray(address, address + count), at);
+    for (let done = 0; done < count; done += 4)
+      this.pixelView.setInt32(at + done, view.getInt32(address + done, true), true);
   }
 
   private readCursor(line: number): void {

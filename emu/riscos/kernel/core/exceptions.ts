@@ -70,7 +70,7 @@ export class Exceptions {
       return monitor.fault(text + detail, location);
     }
     try {
-      memory.setWords(registers, [...cpu.r.subarray(0, PC), cpu.r15]);
+      memory.setWords(registers, [...cpu.firstRegisters(PC), cpu.r15]);
     } catch (error) {
       if (!(error instanceof Abort)) throw error;
     }

@@ -106,13 +106,13 @@ export class Interrupts implements Stateful {
     cpu.wake();
     const routine = this.callbacks.pop();
     if (routine) {
-      stubs.enterKernel(...cpu.r.subarray(0, SAVED_REGISTERS));
+      stubs.enterKernel(...cpu.firstRegisters(SAVED_REGISTERS));
       return stubs.callGuest(routine.address, routine.workspace, Stub.CallbackReturn);
     }
     this.callbackWanted = false;
     if (environment.isDefault(Handler.Callback)) return;
     const [address, workspace, buffer] = environment.handler(Handler.Callback);
-    memory.setWords(buffer, [...cpu.r.subarray(0, PC), cpu.r15]);
+    memory.setWords(buffer, [...cpu.firstRegisters(PC), cpu.r15]);
     cpu.psr = SVC | IRQ_DISABLE;
     cpu.r[12] = workspace;
     cpu.jump(address);
@@ -128,7 +128,7 @@ export class Interrupts implements Stateful {
   /** The processor has taken the IRQ. */
   private enter(): void {
     const { cpu, stubs } = this.parts;
-    stubs.push(...cpu.r.subarray(0, SAVED_REGISTERS), cpu.r[LR] - 4);
+    stubs.push(...cpu.firstRegisters(SAVED_REGISTERS), cpu.r[LR] - 4);
     if (!this.owesCalls) this.controller.serveDevice();
     this.next();
   }
@@ -147,7 +147,7 @@ export class Interrupts implements Stateful {
   private resume(): void {
     const { cpu, stubs } = this.parts;
     const saved = stubs.pull(SAVED_REGISTERS + 1);
-    cpu.r.set(saved.slice(0, SAVED_REGISTERS));
+    for (let register = 0; register < SAVED_REGISTERS; register++) cpu.r[register] = saved[register];
     cpu.r15 = saved[SAVED_REGISTERS];
   }
 }

@@ -46,7 +46,9 @@ export class Memory {
   }
 
   words(address: number, count: number): number[] {
-    return Array.from({ length: count }, (_, index) => this.word(address + 4 * index));
+    const words: number[] = [];
+    for (let index = 0; index < count; index++) words.push(this.word(address + 4 * index));
+    return words;
   }
 
   /** A view, not a copy. */
@@ -88,8 +90,12 @@ export class Memory {
     this.ram.write32(this.checkWrite(address, 4), value);
   }
 
-  setWords(address: number, values: Iterable<number>): void {
-    this.setBytes(address, wordsToBytes(values));
+  setWords(address: number, values: ArrayLike<number>): void {
+    const { ram } = this;
+    if (values.length === 0) return;
+    this.checkWrite(address, 4 * values.length);
+    for (let index = 0; index < values.length; index++) ram.view.setInt32(address + 4 * index, values[index], true);
+    ram.written(address, 4 * values.length);
   }
 
   setBytes(address: number, bytes: ArrayLike<number>): void {

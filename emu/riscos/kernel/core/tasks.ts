@@ -113,13 +113,13 @@ export class Tasks {
     if (call.outcome === 'continued') return;
     const { r15 } = cpu;
     cpu.setMode(SVC);
-    this.open(Step.Return, call.swi, results, r15, ...cpu.r.subarray(0, KEPT_REGISTERS));
+    this.open(Step.Return, call.swi, results, r15, ...cpu.firstRegisters(KEPT_REGISTERS));
   }
 
   /** As `begin`, for a stub that the guest has called as a routine. It stays in the caller's mode. */
   beginRoutine(): void {
     const { cpu } = this.parts;
-    this.open(Step.Return, X_BIT, 0, cpu.r[LR], ...cpu.r.subarray(0, KEPT_REGISTERS));
+    this.open(Step.Return, X_BIT, 0, cpu.r[LR], ...cpu.firstRegisters(KEPT_REGISTERS));
   }
 
   /** As `begin`, where there is no caller to go back to. The last step is OS_Exit. */
@@ -203,9 +203,9 @@ export class Tasks {
     const { cpu, dispatcher } = this.parts;
     const { hasFailed } = this;
     const kept = results | (hasFailed ? 1 : 0);
-    saved.slice(0, KEPT_REGISTERS).forEach((value, register) => {
-      if (!(kept & (1 << register))) cpu.r[register] = value;
-    });
+    for (let register = 0; register < Math.min(saved.length, KEPT_REGISTERS); register++) {
+      if (!(kept & (1 << register))) cpu.r[register] = saved[register];
+    }
     const { flags } = cpu;
     cpu.r15 = r15;
     if (results & CARRY_FLAG) cpu.setFlag(C, (flags & C) !== 0);

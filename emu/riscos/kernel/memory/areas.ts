@@ -1,4 +1,5 @@
 import { Hook } from '../../../core/hook.ts';
+import { isBlank } from '../../../core/pages.ts';
 import type { Stateful, StateFields } from '../../../core/state.ts';
 import { PAGE_SIZE } from '../../../cpu/arm2/memory-map.ts';
 import { PAGE_COUNT, RAM_BYTES, UNMAPPED, type PageTable } from '../../board/page-table.ts';
@@ -158,7 +159,7 @@ export class Areas implements Stateful {
     if (page === undefined) return;
     const { memory, pageTable } = this.parts;
     const address = pageTable.locate(page * PAGE_SIZE);
-    if (memory.ram.bytes.subarray(address, address + PAGE_SIZE).some(Boolean)) memory.ram.fill(address, PAGE_SIZE, 0);
+    if (!isBlank(memory.ram.bytes.subarray(address, address + PAGE_SIZE))) memory.ram.fill(address, PAGE_SIZE, 0);
     pageTable.place(page, UNMAPPED);
   }
 

@@ -81,7 +81,10 @@ export class Canvas {
     const [firstBit, endBit] = [left * storedBits, (right + 1) * storedBits];
     const row = this.start + y * lineBytes;
     const [first, last] = [row + (firstBit >> 3), row + ((endBit - 1) >> 3)];
-    for (let address = first; address <= last; address++) {
+    // A plain colour is only merged into the bytes at the two ends.
+    const isPlain = action === Action.Set && !pattern && transparent === undefined && last > first + 1;
+    if (isPlain) bytes.fill(solid, first + 1, last);
+    for (let address = first; address <= last; address += isPlain ? last - first : 1) {
       const colour = pattern ? pattern(y, address - row) : solid;
       let mask = address === first ? 255 << (firstBit & 7) : 255;
       if (address === last) mask &= 255 >> (-endBit & 7);
