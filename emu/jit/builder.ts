@@ -1,4 +1,5 @@
 import { FIXED_LOCALS, Local, Shared, type Dispatcher, type Draft } from './dispatcher.ts';
+import type { Part } from './encoding.ts';
 import type { Fetched, Helper } from './front-end.ts';
 import type { Records } from './records.ts';
 import {
@@ -16,7 +17,6 @@ import {
   store,
   Type,
   type Code,
-  type Part,
   type Value,
 } from './wasm.ts';
 

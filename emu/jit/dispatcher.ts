@@ -56,6 +56,8 @@ export const enum Shared {
   Instructions,
   Disturbed,
   HasBreakpoints,
+  /** A region has found too little of the slice left. */
+  IsEnding,
   /** Since they were last taken: instructions that handlers have run, and calls of functions of any kind. */
   Handled,
   Crossings,
@@ -130,6 +132,7 @@ export class Dispatcher {
     shared[Shared.Remaining] = clock.remaining;
     shared[Shared.Instructions] = 0;
     shared[Shared.Disturbed] = 0;
+    shared[Shared.IsEnding] = 0;
     this.sliceChange = 0;
     front.enter();
     const stop = start(record, 0);
@@ -151,7 +154,11 @@ export class Dispatcher {
       branchIf(less(load(4, this.addressOf(Shared.Remaining)), 1), done),
       ifThen(
         and(record, Exit.ToHandler),
-        [setLocal(RECORD, and(record, ~Exit.Mask)), setLocal(ENTRY, load(4, notes, Note.Handler))],
+        [
+          setLocal(RECORD, and(record, ~Exit.Mask)),
+          setLocal(ENTRY, load(4, notes, Note.Handler)),
+          store(4, this.addressOf(Shared.IsEnding), 0, 1),
+        ],
         [setLocal(ENTRY, load(4, record, Field.Run)), store(4, notes, Note.CameFrom, previous)],
       ),
       branchIf(isZero(entry), done),

@@ -1,13 +1,16 @@
 import { Builder, LEAVE, LOOK_UP } from './builder.ts';
+import { decide, type Case } from './decisions.ts';
 import { Exit, Local, ONE_INSTRUCTION, Shared, SLOT_SHIFT, type Draft } from './dispatcher.ts';
+import type { Part } from './encoding.ts';
 import type { Fetched } from './front-end.ts';
-import { Field } from './records.ts';
+import { Field, Note } from './records.ts';
 import {
   add,
+  below,
+  isZero,
   block,
   branch,
   branchIf,
-  branchTable,
   getLocal,
   i64,
   less,
@@ -20,64 +23,74 @@ import {
   sub,
   Type,
   type Code,
-  type Part,
   type Value,
 } from './wasm.ts';
 
 const RECORD = getLocal(Local.Record);
+const PLACE = getLocal(Local.Place);
 const FUEL = getLocal(Local.Fuel);
 const AGAIN = Symbol('again');
 const BAIL = Symbol('bail');
+const ELSEWHERE = Symbol('elsewhere');
 const GO_ON = Symbol('go on');
 
 /** Builds a set of handlers as one function: an interpreter that goes from record to record, with a case for each shape. */
 export class HandlerBuilder extends Builder {
-  private readonly handlers: [label: Fetched, code: Code][] = [];
+  private readonly handlers: Case[] = [];
   private readonly fuelBefore = this.newLocal(Type.I64);
   private example!: Fetched;
   private leavesZone = false;
 
   /** Adds the handler for a shape, and gives its place in the set; or `undefined` if the front end has none. */
-  add(example: Fetched, leavesZone: boolean): number | undefined {
+  add(example: Fetched, leavesZone: boolean, weight: number): number | undefined {
     const code: Part[] = [];
     this.begin(code);
     this.example = example;
     this.leavesZone = leavesZone;
     if (!example.translate(this)) return undefined;
     if (!this.hasEnded) this.goOnAfresh();
-    return this.handlers.push([example, code]) - 1;
+    return this.handlers.push({ code, weight }) - 1;
   }
 
   finish(slot: number, isMain: boolean): Draft {
     const { dispatcher, records } = this.runtime;
-    const labels = this.handlers.map(([label]) => label);
     const countBefore = this.newLocal(Type.I32);
     const count = i64.high(i64.add(FUEL, i64.constant(ONE_INSTRUCTION / 2)));
     const entering = [
+      branchIf(below(this.handlers.length - 1, PLACE), ELSEWHERE),
       store(4, RECORD, Field.Heat, add(load(4, RECORD, Field.Heat), 1)),
       setLocal(this.fuelBefore, FUEL),
     ];
-    const handlers = this.handlers.map(([label, code]): [Fetched, Code] => [label, [entering, code]]);
-    const pass = sequence(branchTable(getLocal(Local.Place), labels, LEAVE), [
-      ...handlers,
+    // Near the end of a slice, a region would only hand its record back.
+    const elsewhere = [
+      branchIf(isZero(load(4, dispatcher.addressOf(Shared.IsEnding))), LEAVE),
+      setLocal(Local.Place, sub(load(4, records.notesOf(RECORD), Note.Handler), slot << SLOT_SHIFT)),
+      branchIf(below(PLACE, this.handlers.length), AGAIN),
+      branch(LEAVE),
+    ];
+    const pass = sequence(
+      [entering, decide(PLACE, this.handlers)],
       [
-        BAIL,
+        [ELSEWHERE, elsewhere],
         [
-          setLocal(Local.Fuel, getLocal(this.fuelBefore)),
-          setLocal(Local.Record, or(RECORD, Exit.ToInterpreter)),
-          branch(LEAVE),
+          BAIL,
+          [
+            setLocal(Local.Fuel, getLocal(this.fuelBefore)),
+            setLocal(Local.Record, or(RECORD, Exit.ToInterpreter)),
+            branch(LEAVE),
+          ],
+        ],
+        [LOOK_UP, records.lookUp(Local.Location, Local.Record)],
+        [
+          GO_ON,
+          [
+            setLocal(Local.Fuel, i64.add(FUEL, i64.constant(ONE_INSTRUCTION))),
+            setLocal(Local.Place, sub(load(4, RECORD, Field.Run), slot << SLOT_SHIFT)),
+            branchIf(less(0, i64.low(FUEL)), AGAIN),
+          ],
         ],
       ],
-      [LOOK_UP, records.lookUp(Local.Location, Local.Record)],
-      [
-        GO_ON,
-        [
-          setLocal(Local.Fuel, i64.add(FUEL, i64.constant(ONE_INSTRUCTION))),
-          setLocal(Local.Place, sub(load(4, RECORD, Field.Run), slot << SLOT_SHIFT)),
-          branchIf(less(0, i64.low(FUEL)), AGAIN),
-        ],
-      ],
-    ]);
+    );
     return this.draft([
       dispatcher.takingFuel,
       setLocal(countBefore, count),

@@ -20,6 +20,8 @@ interface Shape {
   /** Its handler, or 0. */
   entry: number;
   isWaiting: boolean;
+  /** That of all its records, when it was last added up. */
+  heat: number;
 }
 
 /**
@@ -59,17 +61,16 @@ export class Handlers {
     const shapeCount = Math.min(LARGEST_SET, this.shapes[0].size + this.shapes[1].size);
     if (shared[Shared.Strays] < this.tuning.straysPerShape * shapeCount) return false;
     shared[Shared.Strays] = 0;
-    const heat = new Map<Shape, number>();
-    for (const [record, shape] of this.linked()) {
-      heat.set(shape, (heat.get(shape) ?? 0) + this.runtime.records.heatOf(record));
-    }
-    const busiest = [...heat.keys()].sort((a, b) => heat.get(b)! - heat.get(a)!);
-    let rest = [...heat.values()].reduce((sum, one) => sum + one, 0);
+    const busiest = this.all.filter((shape) => shape.entry !== 0);
+    for (const shape of busiest) shape.heat = 0;
+    this.forEachLinked((record, shape) => (shape.heat += this.runtime.records.heatOf(record)));
+    busiest.sort((a, b) => b.heat - a.heat);
+    let rest = busiest.reduce((sum, { heat }) => sum + heat, 0);
     const negligible = rest * NEGLIGIBLE_SHARE;
     let count = 0;
-    while (rest > negligible) rest -= heat.get(busiest[count++])!;
-    busiest.length = count;
-    this.compile([...this.waiting.splice(0, LARGEST_SET / 4), ...busiest].slice(0, LARGEST_SET), true);
+    while (rest > negligible) rest -= busiest[count++].heat;
+    const newcomers = this.waiting.splice(0, LARGEST_SET / 4);
+    this.compile([...busiest.slice(0, Math.min(count, LARGEST_SET - newcomers.length)), ...newcomers], true);
     this.relink();
     return true;
   }
@@ -82,7 +83,7 @@ export class Handlers {
 
   /** Points every record at the newest handler for its shape, and frees the sets that are left with none. */
   private relink(): void {
-    for (const [record, shape] of this.linked()) this.point(record, shape.entry);
+    this.forEachLinked((record, shape) => this.point(record, shape.entry));
     const inUse = new Set(this.all.map(({ entry }) => entry >> SLOT_SHIFT));
     for (const slot of this.slots) {
       if (inUse.has(slot)) continue;
@@ -95,10 +96,10 @@ export class Handlers {
     return this.shapes.flatMap((shapes) => [...shapes.values()]);
   }
 
-  private *linked(): Generator<[record: number, shape: Shape]> {
+  private forEachLinked(visit: (record: number, shape: Shape) => void): void {
     const { records } = this.runtime;
     for (let record = records.first; record < records.end; record += Field.Size) {
-      if (records.note(record, Note.Handler) !== 0) yield [record, this.shapeOf(record)];
+      if (records.note(record, Note.Handler) !== 0) visit(record, this.shapeOf(record));
     }
   }
 
@@ -122,7 +123,7 @@ export class Handlers {
     const shapes = this.shapes[leavesZone ? 1 : 0];
     let shape = shapes.get(example.shape);
     if (!shape) {
-      shape = { example, leavesZone, entry: 0, isWaiting: shapes.size < MOST_SHAPES };
+      shape = { example, leavesZone, entry: 0, heat: 0, isWaiting: shapes.size < MOST_SHAPES };
       if (!shape.isWaiting) return shape;
       shapes.set(example.shape, shape);
       this.waiting.push(shape);
@@ -133,7 +134,7 @@ export class Handlers {
   private compile(shapes: readonly Shape[], isMain: boolean): void {
     const { dispatcher } = this.runtime;
     const builder = new HandlerBuilder(this.runtime);
-    const places = shapes.map(({ example, leavesZone }) => builder.add(example, leavesZone));
+    const places = shapes.map(({ example, leavesZone, heat }) => builder.add(example, leavesZone, heat));
     for (const shape of shapes) shape.isWaiting = false;
     if (places.every((place) => place === undefined)) return;
     const slot = dispatcher.takeSlot();

@@ -3,30 +3,27 @@
 // Guest blocks stand in address order, each at the end of a WebAssembly block, so a forward jump is one branch.
 // An innermost loop becomes a WebAssembly loop. Every other jump goes back to a table at the top.
 import { LEAVE, LOOK_UP, LOOK_UP_IN_NEW_MODE, type Runtime } from './builder.ts';
+import { decide } from './decisions.ts';
 import { Exit, Local, SLOT_SHIFT } from './dispatcher.ts';
+import type { Label, Part } from './encoding.ts';
 import { Field } from './records.ts';
 import {
   add,
-  below,
   block,
   branch,
-  branchIf,
-  branchTable,
   eq,
   getLocal,
   i64,
   ifThen,
-  isZero,
   less,
   load,
   loop,
-  or,
   sequence,
   setLocal,
   store,
   sub,
   type Code,
-  type Part,
+  type Labelled,
 } from './wasm.ts';
 
 const TABLE = Symbol('table');
@@ -39,6 +36,8 @@ const REMAINING = i64.low(getLocal(Local.Fuel));
 /** A tree of instructions, entered only at the top. */
 export class Block {
   readonly code: Part[] = [];
+  /** The ways out that store flags, each of which several places may share. */
+  readonly exits = new Map<Label, Code>();
   readonly targets = new Set<Block>();
   /** The most cycles that it can take. It is entered only with more left, so it never overshoots an event. */
   need = 0;
@@ -52,17 +51,23 @@ export class Block {
   constructor(
     readonly record: number,
     readonly location: number,
+    readonly heat: number,
   ) {}
+
+  get whole(): Code {
+    return sequence(this.code, [...this.exits]);
+  }
 }
 
-/** `storeFlags` gives the code that stores deferred flags, but for some that are not needed. */
-export function jumpToBlock(target: Block, storeFlags: (unneeded?: ReadonlySet<number>) => Code): Code {
-  const jump = (labels: readonly unknown[]): Code => {
+/**
+ * `storeFlags` gives the code that stores deferred flags, but for some that are not needed. `exit` is the label of
+ * code that stores them all, and leaves.
+ */
+export function jumpToBlock(target: Block, storeFlags: (unneeded?: ReadonlySet<number>) => Code, exit: Label): Code {
+  const jump = (labels: readonly Label[]): Code => {
     if (!labels.includes(target)) return [storeFlags(), throughTable(target)];
-    const giveUp = [setLocal(Local.Record, target.record | Exit.ToHandler), branch(LEAVE)];
-    const isAffordable = less(target.need, REMAINING);
-    if (target.overwrites.size === 0) return [storeFlags(), branchIf(isAffordable, target), giveUp];
-    return [ifThen(isAffordable, [storeFlags(target.overwrites), branch(target)]), storeFlags(), giveUp];
+    if (target.overwrites.size === 0) return [storeFlags(), entering(target)];
+    return entering(target, storeFlags(target.overwrites), exit);
   };
   return [jump];
 }
@@ -78,17 +83,13 @@ export function layOut(
   const backTargets = new Set(
     blocks.flatMap(({ location, targets }) => [...targets].filter((to) => to.location <= location)),
   );
-  const listed = blocks.filter((one) => entries.has(one.record) || backTargets.has(one));
+  const listed = blocks
+    .filter((one) => entries.has(one.record) || backTargets.has(one))
+    .sort((a, b) => b.heat - a.heat);
   listed.forEach((one, place) => (one.place = place));
 
-  const table = [
-    branchIf(isZero(below(PLACE, listed.length)), LEAVE),
-    ifThen(less(REMAINING, Math.max(...listed.map(({ need }) => need)) + 1), [
-      setLocal(Local.Record, or(RECORD, Exit.ToHandler)),
-      branch(LEAVE),
-    ]),
-    branchTable(PLACE, listed, LEAVE),
-  ];
+  const cases = listed.map((one) => ({ code: entering(one), weight: one.heat }));
+  const table = decide(PLACE, [...cases, { code: branch(LEAVE), weight: listed[0].heat }]);
   const lookUp = [
     records.lookUp(Local.Location, Local.Record),
     setLocal(Local.Place, sub(load(4, RECORD, Field.Run), slot << SLOT_SHIFT)),
@@ -103,17 +104,21 @@ export function layOut(
   return { body: [heating, block(LEAVE, whole)], places: listed.map(({ record }) => record) };
 }
 
-function throughTable({ record, place }: Block): Code {
-  return [setLocal(Local.Record, record), setLocal(Local.Place, place), branch(TABLE)];
+/** Goes to a block if the slice can afford it, and otherwise leaves by `exit`. */
+function entering(target: Block, onTheWay: Code = [], exit: Label = LEAVE): Code {
+  const giveUp = [setLocal(Local.Record, target.record | Exit.ToHandler), branch(exit)];
+  return [ifThen(less(target.need, REMAINING), [onTheWay, branch(target)]), giveUp];
+}
+
+function throughTable({ place }: Block): Code {
+  return [setLocal(Local.Place, place), branch(TABLE)];
 }
 
 function comparisons(blocks: readonly Block[]): Code {
   return blocks.map((one) => ifThen(eq(getLocal(Local.Location), one.location), throughTable(one)));
 }
 
-type Labelled = readonly [label: Block, code: Code];
-
-const plain = (label: Block): Labelled => [label, label.code];
+const plain = (label: Block): Labelled => [label, label.whole];
 
 function withLoops(blocks: readonly Block[], backTargets: ReadonlySet<Block>): Labelled[] {
   const laidOut: Labelled[] = [];
@@ -130,7 +135,7 @@ function withLoops(blocks: readonly Block[], backTargets: ReadonlySet<Block>): L
       continue;
     }
     const inner = blocks.slice(index + 1, last + 1);
-    laidOut.push([head, loop(head, sequence(head.code, inner.map(plain)))]);
+    laidOut.push([head, loop(head, sequence(head.whole, inner.map(plain)))]);
     // Nothing can branch into a loop, so whatever jumps to the middle of one gets a second copy, outside it.
     const earlier = blocks.slice(0, index);
     const isEntered = (middle: Block): boolean =>

@@ -1,5 +1,6 @@
 // Wraps functions in a WebAssembly module.
-import { flatten, Type, unsignedLeb, type Code } from './wasm.ts';
+import { Escape, flatten } from './encoding.ts';
+import { Type, type Code } from './wasm.ts';
 
 /** Every compiled function takes two numbers and returns one. */
 export type Compiled = (first: number, second: number) => number;
@@ -22,7 +23,7 @@ const enum Section { Types = 1, Imports = 2, Functions = 3, Exports = 7, Code = 
 // prettier-ignore
 const enum External { Function, Table, Memory }
 
-const list = (items: readonly Code[] | readonly number[]): Code => [unsignedLeb(items.length), items];
+const list = (items: readonly Code[] | readonly number[]): Code => [Escape.Unsigned, items.length, items];
 const sized = (content: Code): Code => list([...flatten(content)]);
 const name = (text: string): Code => list(Array.from(text, (character) => character.charCodeAt(0)));
 const signature = (parameters: number): Code => [0x60, list(Array(parameters).fill(Type.I32)), list([Type.I32])];
@@ -47,14 +48,14 @@ function encode({ locals, body, imports }: Source, hasTable: boolean): Uint8Arra
   ];
   // The body is nearly all of it, so it is flattened only once, and copied.
   const code = flatten([list(locals.map((type) => [1, type])), body, END]);
-  const codeHeader = [...flatten([1, unsignedLeb(code.length)])];
+  const codeHeader = [...flatten([1, Escape.Unsigned, code.length])];
   const start = flatten([
     MAGIC_AND_VERSION,
     [Section.Types, sized(list([signature(4), signature(2)]))],
     [Section.Imports, sized(list(externals))],
     [Section.Functions, sized(list([COMPILED_TYPE]))],
     [Section.Exports, sized(list([[name('run'), External.Function, imports.length]]))],
-    [Section.Code, unsignedLeb(codeHeader.length + code.length), codeHeader],
+    [Section.Code, Escape.Unsigned, codeHeader.length + code.length, codeHeader],
   ]);
   const bytes = new Uint8Array(start.length + code.length);
   bytes.set(start);

@@ -1,5 +1,6 @@
 import { Builder, LEAVE, type Runtime } from './builder.ts';
 import { Exit, Local, ONE_INSTRUCTION, type Draft } from './dispatcher.ts';
+import type { Label } from './encoding.ts';
 import type { Fetched } from './front-end.ts';
 import { Block, jumpToBlock, layOut } from './layout.ts';
 import type { Plan } from './plan.ts';
@@ -225,7 +226,11 @@ export class RegionBuilder extends Builder {
         deferred.delete(address);
       }
       this.emit(burning(this.path.cycles - before.cycles, 0));
-      after = { ...before, deferred, need: this.path.need };
+      after = {
+        ...before,
+        deferred: this.path.deferred === before.deferred ? before.deferred : deferred,
+        need: this.path.need,
+      };
     });
     this.path = after;
     this.emit(ifThen(condition, inside, otherwise));
@@ -275,19 +280,32 @@ export class RegionBuilder extends Builder {
     if (!this.plan.members.has(record)) return this.end(this.leaving(record, cycles, instructions));
     const target = this.blockAt(record);
     this.block.targets.add(target);
-    this.end([burning(cycles, instructions), jumpToBlock(target, (unneeded) => storing(deferred, unneeded))]);
+    this.end([
+      burning(cycles, instructions),
+      jumpToBlock(target, (unneeded) => storing(deferred, unneeded), this.exit),
+    ]);
   }
 
   private blockAt(record: number): Block {
     if (!this.blocks.has(record)) {
-      this.blocks.set(record, new Block(record, this.runtime.records.get(record, Field.Location)));
+      const { records } = this.runtime;
+      this.blocks.set(record, new Block(record, records.get(record, Field.Location), records.heatOf(record)));
     }
     return this.blocks.get(record)!;
   }
 
   private leaving(result: number, cycles: number, instructions: number): Code {
     this.flagsRead = undefined;
-    return [setLocal(Local.Record, result), storing(this.path.deferred), burning(cycles, instructions), branch(LEAVE)];
+    return [setLocal(Local.Record, result), burning(cycles, instructions), branch(this.exit)];
+  }
+
+  /** The label of code that stores the flags that are now deferred, and leaves. */
+  private get exit(): Label {
+    const { deferred } = this.path;
+    if (deferred.size === 0) return LEAVE;
+    const { exits } = this.block;
+    if (!exits.has(deferred)) exits.set(deferred, [storing(deferred), branch(LEAVE)]);
+    return deferred;
   }
 }
 

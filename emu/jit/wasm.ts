@@ -1,17 +1,10 @@
 // WebAssembly instructions, built as expressions.
+import { Escape, type Code, type Label, type Part } from './encoding.ts';
 
-/** Bytes, nested as they were built. A function stands for code that depends on the labels around it. */
-export type Code = readonly Part[];
-export type Part = number | Code | Bracket | ((labels: readonly unknown[]) => Code);
+export type { Code };
 
 /** A 32-bit constant, or code that leaves one value on the stack. */
 export type Value = number | Code;
-
-/** The start of a `block`, `loop` or `if`, which a branch can name by its label; or the end of one. */
-interface Bracket {
-  readonly opcode: number;
-  readonly label: unknown;
-}
 
 export const enum Type {
   I32 = 0x7f,
@@ -19,20 +12,14 @@ export const enum Type {
   F64 = 0x7c,
 }
 
-export function unsignedLeb(value: number): Part {
-  return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsignedLeb(value >>> 7)];
+/** Most constants fit in 32 bits. */
+function longLeb(value: number | bigint): Part {
+  if (value >= -0x8000_0000 && value <= 0x7fff_ffff) return [Escape.Signed, Number(value)];
+  if (typeof value === 'bigint') return [Number(value & 0x7fn) | 0x80, longLeb(value >> 7n)];
+  return [(value & 0x7f) | 0x80, longLeb(Math.floor(value / 0x80))];
 }
 
-function signedLeb(value: number): Part {
-  return value >= -0x40 && value < 0x40 ? value & 0x7f : [(value & 0x7f) | 0x80, signedLeb(value >> 7)];
-}
-
-function longLeb(value: bigint): Part {
-  if (value === BigInt.asIntN(32, value)) return signedLeb(Number(value));
-  return [Number(value & 0x7fn) | 0x80, longLeb(value >> 7n)];
-}
-
-export const code = (value: Value): Code => (typeof value === 'number' ? [0x41, signedLeb(value | 0)] : value);
+export const code = (value: Value): Code => (typeof value === 'number' ? [0x41, Escape.Signed, value | 0] : value);
 
 const unary =
   (opcode: number) =>
@@ -90,8 +77,11 @@ const wideShift =
     bits === 0 ? a : [a, i64.widen(bits, false), opcode];
 
 export const i64 = {
-  constant: (value: number | bigint): Code => [0x42, longLeb(BigInt.asIntN(64, BigInt(value)))],
-  load: (address: Value, offset = 0): Code => [code(address), 0x29, 0, unsignedLeb(offset)],
+  constant: (value: number | bigint): Code => [
+    0x42,
+    longLeb(typeof value === 'bigint' ? BigInt.asIntN(64, value) : value),
+  ],
+  load: (address: Value, offset = 0): Code => [code(address), 0x29, 0, Escape.Unsigned, offset],
   store: (address: Value, value: Code): Code => [code(address), value, 0x37, 0, 0],
   widen: (a: Value, isSigned: boolean): Code => [code(a), isSigned ? 0xac : 0xad],
   join: (high: Value, low: Value): Code => i64.or(i64.shl(i64.widen(high, false), 32), i64.widen(low, false)),
@@ -142,80 +132,40 @@ const STORES: Record<number, number> = { 1: 0x3a, 2: 0x3b, 4: 0x36, 8: 0x39 };
 
 /** 1, 2 or 4 bytes, extended with zeros; or 8, as a double. */
 export function load(size: number, address: Value, offset = 0): Code {
-  return [code(address), LOADS[size], 0, unsignedLeb(offset)];
+  return [code(address), LOADS[size], 0, Escape.Unsigned, offset];
 }
 
 export function store(size: number, address: Value, offset: number, value: Value): Code {
-  return [code(address), code(value), STORES[size], 0, unsignedLeb(offset)];
+  return [code(address), code(value), STORES[size], 0, Escape.Unsigned, offset];
 }
 
-export const getLocal = (local: number): Code => [0x20, unsignedLeb(local)];
-export const setLocal = (local: number, value: Value): Code => [code(value), 0x21, unsignedLeb(local)];
-export const call = (index: number, ...values: Value[]): Code => [values.map(code), 0x10, unsignedLeb(index)];
+export const getLocal = (local: number): Code => [0x20, Escape.Unsigned, local];
+export const setLocal = (local: number, value: Value): Code => [code(value), 0x21, Escape.Unsigned, local];
+export const call = (index: number, ...values: Value[]): Code => [values.map(code), 0x10, Escape.Unsigned, index];
 
 /** Calls the function in a slot of the table, which has the module's second type. */
 export const callSlot = (slot: Value, ...values: Value[]): Code => [values.map(code), code(slot), 0x11, 1, 0];
 
-const [BLOCK, LOOP, IF, ELSE, END] = [0x02, 0x03, 0x04, 0x05, 0x0b];
-const CLOSING: Bracket = { opcode: END, label: null };
+const [BLOCK, LOOP, IF, ELSE] = [0x02, 0x03, 0x04, 0x05];
+const UNNAMED = Symbol('unnamed');
 
 /** A branch to a block leaves it, and a branch to a loop starts it again. */
-export const block = (label: unknown, body: Code): Code => [{ opcode: BLOCK, label }, body, CLOSING];
-export const loop = (label: unknown, body: Code): Code => [{ opcode: LOOP, label }, body, CLOSING];
+export const block = (label: Label, body: Code): Code => [BLOCK, Escape.Open, label, body, Escape.Close];
+export const loop = (label: Label, body: Code): Code => [LOOP, Escape.Open, label, body, Escape.Close];
 
-function depthOf(label: unknown): Part {
-  return (labels) => [unsignedLeb(labels.length - 1 - labels.lastIndexOf(label))];
-}
+export const branch = (label: Label): Code => [0x0c, Escape.Depth, label];
+export const branchIf = (condition: Value, label: Label): Code => [code(condition), 0x0d, Escape.Depth, label];
 
-export function branch(label: unknown): Code {
-  return [0x0c, depthOf(label)];
-}
-
-export function branchIf(condition: Value, label: unknown): Code {
-  return [code(condition), 0x0d, depthOf(label)];
-}
-
-/** Branches to the label that `index` picks, or to `otherwise` if there is none. */
-export function branchTable(index: Value, targets: readonly unknown[], otherwise: unknown): Code {
-  return [code(index), 0x0e, unsignedLeb(targets.length), targets.map(depthOf), depthOf(otherwise)];
-}
+export type Labelled = readonly [label: Label, code: Code];
 
 /** Lays out pieces of code one after another, so that a branch to a piece's label goes to its start. */
-export function sequence(first: Code, pieces: readonly (readonly [label: unknown, code: Code])[]): Code {
-  const openings = pieces.map(([label]) => ({ opcode: BLOCK, label })).reverse();
-  return [openings, first, pieces.map(([, piece]) => [CLOSING, piece])];
+export function sequence(first: Code, pieces: readonly Labelled[]): Code {
+  const openings = pieces.map(([label]) => [BLOCK, Escape.Open, label]).reverse();
+  return [openings, first, pieces.map(([, piece]) => [Escape.Close, piece])];
 }
 
 export function ifThen(condition: Value, body: Code, otherwise: Code = []): Code {
   if (typeof condition === 'number') return condition ? body : otherwise;
-  return [condition, { opcode: IF, label: null }, body, otherwise.length > 0 ? [ELSE, otherwise] : [], CLOSING];
-}
-
-/** Reused, and grown as needed. */
-let buffer = new Uint8Array(1 << 16);
-
-export function flatten(whole: Code): Uint8Array<ArrayBuffer> {
-  const NO_RESULT = 0x40;
-  const labels: unknown[] = [];
-  let length = 0;
-  const write = (parts: Code): void => {
-    for (let index = 0; index < parts.length; index++) {
-      const part = parts[index];
-      if (typeof part === 'number') buffer[length++] = part;
-      else if (Array.isArray(part)) write(part);
-      else if (typeof part === 'function') write(part(labels));
-      else if (part === CLOSING) {
-        buffer[length++] = END;
-        labels.pop();
-      } else {
-        buffer[length++] = (part as Bracket).opcode;
-        buffer[length++] = NO_RESULT;
-        labels.push((part as Bracket).label);
-      }
-    }
-  };
-  write(whole);
-  if (length <= buffer.length) return buffer.slice(0, length);
-  buffer = new Uint8Array(2 * length);
-  return flatten(whole);
+  const branches = otherwise.length > 0 ? [body, ELSE, otherwise] : body;
+  return [condition, IF, Escape.Open, UNNAMED, branches, Escape.Close];
 }
