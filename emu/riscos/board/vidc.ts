@@ -105,8 +105,9 @@ export class Vidc implements Stateful {
     return this.timing(VidcRegister.VerticalCursorStart) + 1;
   }
 
-  hasCursorOn(line: number): boolean {
-    return line >= this.cursorTop && line <= this.timing(VidcRegister.VerticalCursorEnd);
+  /** The line after its last. */
+  get cursorEnd(): number {
+    return this.timing(VidcRegister.VerticalCursorEnd) + 1;
   }
 
   write(word: number): void {

@@ -40,7 +40,8 @@ interface Parts {
   readonly vidc: Vidc;
 }
 
-const viewOf = ({ pixels }: Scan): DataView => new DataView(pixels.buffer, pixels.byteOffset, pixels.length);
+const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+const viewsOf = (scan: Scan) => ({ pixels: viewOf(scan.pixels), cursorPixels: viewOf(scan.cursorPixels) });
 
 /** Feeds VIDC from memory as the beam goes down the screen, and keeps what each line showed. */
 export class VideoDma implements Stateful {
@@ -50,7 +51,7 @@ export class VideoDma implements Stateful {
   readonly flyback = new Hook<[]>();
   completed = blankScan(1, 1, 1);
   private current = blankScan(1, 1, 1);
-  private pixelView = viewOf(this.current);
+  private views = viewsOf(this.current);
   private beam = { start: 0, lineCycles: 1, lines: 0, totalLines: 1, left: 0, top: 0 };
   /** The next line to read. */
   private line = 0;
@@ -105,7 +106,7 @@ export class VideoDma implements Stateful {
   syncState(state: StateFields): void {
     this.completed = state.data('completed', this.completed, SCAN);
     this.current = state.data('current', this.current, SCAN);
-    this.pixelView = viewOf(this.current);
+    this.views = viewsOf(this.current);
     this.beam = state.data('beam', this.beam, BEAM);
     this.line = state.number('line', this.line, whole(0, this.beam.lines));
     this.inFlyback = state.boolean('inFlyback', this.inFlyback);
@@ -160,7 +161,7 @@ export class VideoDma implements Stateful {
       this.current.colours.fill(vidc.registers[VidcRegister.Border] & 0xfff);
       this.current.sources.fill(-1);
     }
-    this.pixelView = viewOf(this.current);
+    this.views = viewsOf(this.current);
     this.videoPointer = memc.address(MemcRegister.VideoInit);
     const linesAbove = Math.max(0, raster.top - vidc.cursorTop);
     this.cursorPointer = (memc.address(MemcRegister.CursorInit) + linesAbove * CURSOR_LINE_BYTES) % DMA_BYTES;
@@ -185,23 +186,32 @@ export class VideoDma implements Stateful {
   private readLines(end: number): void {
     const { memc, vidc } = this.parts;
     const { current, line: first } = this;
-    const { colours, cursorPixels } = current;
-    const { registers } = vidc;
     const lineBytes = lineBytesOf(current);
     const isFed = (memc.control & VIDEO_DMA) !== 0;
-    for (let line = first; line < end; line++) {
-      const at = line * COLOUR_REGISTERS;
-      for (let register = 0; register < COLOUR_REGISTERS; register++)
-        colours[at + register] = registers[register] & 0xfff;
-      if (isFed && vidc.hasCursorOn(this.beam.top + line)) this.readCursor(line);
-      else for (let byte = 0; byte < CURSOR_LINE_BYTES; byte++) cursorPixels[line * CURSOR_LINE_BYTES + byte] = 0;
-    }
+    this.keepColours(first, end);
+    for (let line = first; line < end; line++) this.views.cursorPixels.setFloat64(line * CURSOR_LINE_BYTES, 0);
+    const cursorEnd = isFed ? Math.min(end, vidc.cursorEnd - this.beam.top) : 0;
+    for (let line = Math.max(first, vidc.cursorTop - this.beam.top); line < cursorEnd; line++) this.readCursor(line);
     if (isFed) this.readPixels(first * lineBytes, end * lineBytes);
     else {
       current.pixels.fill(0, first * lineBytes, end * lineBytes);
       current.sources.fill(-1, first, end);
     }
     this.line = end;
+  }
+
+  /** The registers are copied for the first line, and what has been copied is then doubled. */
+  private keepColours(first: number, end: number): void {
+    const { colours } = this.current;
+    const { registers } = this.parts.vidc;
+    const start = first * COLOUR_REGISTERS;
+    const length = (end - first) * COLOUR_REGISTERS;
+    if (length === 0) return;
+    for (let register = 0; register < COLOUR_REGISTERS; register++)
+      colours[start + register] = registers[register] & 0xfff;
+    for (let done = COLOUR_REGISTERS; done < length; done *= 2) {
+      colours.copyWithin(start + done, start, start + Math.min(done, length - done));
+    }
   }
 
   /** After the burst at the end of the buffer, the pointer goes back to its start. */
@@ -229,8 +239,9 @@ export class VideoDma implements Stateful {
     const { bytes, view } = this.parts.ram;
     const { pixels } = this.current;
     if (count > LONGEST_SHORT_COPY || count % 4 !== 0) return pixels.set(bytes.subarray(address, address + count), at);
+    const pixelView = this.views.pixels;
     for (let done = 0; done < count; done += 4)
-      this.pixelView.setInt32(at + done, view.getInt32(address + done, true), true);
+      pixelView.setInt32(at + done, view.getInt32(address + done, true), true);
   }
 
   private readCursor(line: number): void {

@@ -89,7 +89,7 @@ class Arm2Fetched implements Fetched {
   readonly target: number | undefined;
   /** An ARM has conditions in place of short hops. */
   readonly isPure = false;
-  readonly shape: string;
+  readonly shape: number;
   readonly operands: number[];
   private readonly reachesDevices: boolean;
 

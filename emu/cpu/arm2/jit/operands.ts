@@ -30,45 +30,72 @@ export const enum Mode {
   Privileged,
 }
 
+/** Gives a number from a list of small ones, each with how many values it can take. */
+class Digits {
+  value = 0;
+
+  add(digit: number, range: number): this {
+    this.value = this.value * range + digit;
+    return this;
+  }
+
+  flag(isSet: boolean): this {
+    return this.add(isSet ? 1 : 0, 2);
+  }
+}
+
 /** Everything that a translation may read from the instruction itself, and from the mode. */
-export function shapeOf(instruction: Instruction, mode: Mode, reachesDevices: boolean): string {
-  const { kind, condition, operation, operand, shift, rd, rn, rm, rs, status, load } = instruction;
-  const isPlainCondition = kind === Kind.Branch || condition === ALWAYS || condition === NEVER;
-  const shape = (...parts: (number | boolean)[]): string =>
-    String.fromCharCode(kind, isPlainCondition ? condition : 0, Number(reachesDevices), ...parts.map(Number));
+export function shapeOf(instruction: Instruction, mode: Mode, reachesDevices: boolean): number {
+  const { kind, condition, operand, shift, rd, rn, rm, status, load, writeBack } = instruction;
+  const shape = new Digits();
   const second =
     operand === Operand.Immediate ? 0 : 1 + (rm === PC ? 1 : 0) + (operand === Operand.Register ? 0 : 2 + 2 * shift);
   switch (kind) {
     case Kind.Data: {
       const rotates = status && operand === Operand.Immediate && instruction.amount !== 0;
-      const byPc = operand === Operand.ShiftedByRegister && rs === PC;
+      const byPc = operand === Operand.ShiftedByRegister && instruction.rs === PC;
       const links = rd === LR && operand === Operand.Register && rm === PC;
-      return shape(
-        operation,
-        operand,
-        second,
-        status,
-        rotates,
-        byPc,
-        links,
-        rn === PC,
-        rd === PC ? 1 + mode : 0,
-        !!instruction.later,
-      );
+      shape
+        .add(instruction.operation, 16)
+        .add(operand, 4)
+        .add(second, 16)
+        .add(rd === PC ? 1 + mode : 0, 3);
+      shape
+        .flag(status)
+        .flag(rotates)
+        .flag(byPc)
+        .flag(links)
+        .flag(rn === PC)
+        .flag(instruction.later !== undefined);
+      break;
     }
     case Kind.Multiply:
-      return shape(status, instruction.accumulate, isOddMultiply(instruction));
-    case Kind.Transfer: {
-      const { byte, up, preIndexed, writeBack, translate } = instruction;
-      return shape(load, byte, up, preIndexed, writeBack, second, rn === PC, rd === PC, translate ? Mode.User : mode);
-    }
+      shape.flag(status).flag(instruction.accumulate).flag(isOddMultiply(instruction));
+      break;
+    case Kind.Transfer:
+      shape
+        .add(second, 16)
+        .add(instruction.translate ? Mode.User : mode, 2)
+        .flag(rn === PC)
+        .flag(rd === PC);
+      shape.flag(load).flag(instruction.byte).flag(instruction.up).flag(instruction.preIndexed).flag(writeBack);
+      break;
     case Kind.Block:
-      return shape(load, status, instruction.writeBack, instruction.count, isListed(instruction, PC), rn === PC, mode);
+      shape
+        .add(instruction.count, 17)
+        .add(mode, 2)
+        .flag(isListed(instruction, PC))
+        .flag(rn === PC);
+      shape.flag(load).flag(status).flag(writeBack);
+      break;
     case Kind.Branch:
-      return shape(instruction.link);
-    default:
-      return shape();
+      shape.flag(instruction.link);
   }
+  const isPlainCondition = kind === Kind.Branch || condition === ALWAYS || condition === NEVER;
+  return shape
+    .flag(reachesDevices)
+    .add(isPlainCondition ? condition : 0, 16)
+    .add(kind, 16).value;
 }
 
 /** It uses R15, or Rd is also its multiplicand. */
