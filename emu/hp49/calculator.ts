@@ -48,13 +48,14 @@ export class Calculator implements Machine {
     this.ram = [board.memory.bytes.subarray(0, ADDRESS_COUNT)];
     this.system = rom ? new RomSystem(chassis, board, disk, options) : new Kernel(chassis, board, disk);
     board.io.lcd.faces = () => this.system.faces();
+    const placement = request && this.system.start(request);
     board.spareCommands.add((command) => {
       if (command !== 'BUSCC' || !settings.watchesForArm) return;
       reportArmInstruction(new SystemRam(board), board.cpu.location, chassis.monitor, rom !== undefined);
     });
-    if (!request) return;
+    if (!request || !placement) return;
 
-    const { address, object } = this.system.start(request);
+    const { address, object } = placement;
     this.image = { name: request.path, location: address, length: object.length };
     this.code = codeWithin(object).map(({ start, length }) => ({ location: address + start, length }));
   }

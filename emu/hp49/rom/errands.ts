@@ -22,10 +22,11 @@ export class CalculatorError extends InputError {}
 export class Errands {
   readonly ram: SystemRam;
   private hasSignalled = false;
+  private readonly stopListening: () => void;
 
   private constructor(private readonly operator: Operator) {
     this.ram = operator.ram;
-    operator.board.spareCommands.add((command) => {
+    this.stopListening = operator.board.spareCommands.add((command) => {
       if (command !== 'BUSCD') return;
       this.hasSignalled = true;
       operator.clock.endSlice();
@@ -82,6 +83,7 @@ export class Errands {
     this.run(Word.Garbage);
     this.ram.pushSaved(FALSE);
     this.operator.awaitIdle();
+    this.stopListening();
   }
 
   /** False if there is no room for it. */

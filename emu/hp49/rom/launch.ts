@@ -1,6 +1,5 @@
 import { nameOf } from '../../core/files.ts';
 import { seededValue } from '../../core/seed.ts';
-import type { Board, BoardOptions } from '../board.ts';
 import { nameObject, programOf, type Item } from '../build-objects.ts';
 import { fromUnicode } from '../characters.ts';
 import { isObjectOf, PORTS, withoutExtension, type Disk, type DiskItem } from '../disk.ts';
@@ -16,7 +15,7 @@ import { compile, objectOf } from './compile.ts';
 import { endingWith } from './ending.ts';
 import { Errands } from './errands.ts';
 import { ROM_VARIABLES } from './home.ts';
-import { Operator, transplant } from './operator.ts';
+import type { Operator } from './operator.ts';
 import { keyOfLibrary, objectsInRam } from './ports.ts';
 import { Word } from './words.ts';
 
@@ -29,7 +28,7 @@ const VARIABLES_MENU = 2;
 
 /**
  * Gets a calculator to the point where its ROM has started up, holds the disk's files, and is about to run the program.
- * All that happens on another board, before cycle 0, so that one script suits a program with and without the ROM.
+ * All that happens before cycle 0, so that one script suits a program with and without the ROM.
  */
 export class Launch {
   /** The variables that came from transfer files, and those that did not. */
@@ -37,19 +36,15 @@ export class Launch {
   readonly unfiled: string[] = [];
   /** What came from the ports' folders. */
   readonly portFiles: { port: number; key: string; file: string }[] = [];
-  private readonly operator: Operator;
   private currentErrands: Errands | undefined;
 
   constructor(
-    options: BoardOptions,
+    private readonly operator: Operator,
     private readonly disk: Disk,
     private readonly request: Request,
-  ) {
-    this.operator = new Operator(options);
-  }
+  ) {}
 
-  /** Leaves `board` as that calculator. */
-  run(board: Board): Placement {
+  run(): Placement {
     const { operator, request } = this;
     operator.reachStack();
     this.storeVariables();
@@ -69,8 +64,6 @@ export class Launch {
       ? endingWith(program)
       : { whole: program, offset: 0, start: 0 };
     const address = operator.start(whole, start) + offset;
-    transplant(operator.board, board);
-    board.cpu.instructions = 0;
     return { object, address: opened?.() ?? address };
   }
 

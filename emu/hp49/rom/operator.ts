@@ -6,6 +6,7 @@ import { captureState, restoreState, type Stateful, type StateFields, type State
 import { A } from '../../cpu/saturn/registers.ts';
 import { SATURN_CLOCK_HZ } from '../../cpu/saturn/saturn.ts';
 import { Board, type BoardOptions } from '../board.ts';
+import type { BoardChassis } from '../lcd.ts';
 import { numberAt } from '../nibbles.ts';
 import { SystemRam } from '../system-ram.ts';
 
@@ -18,32 +19,46 @@ const PATIENCE_SECONDS = 60;
 
 export const NO_ROOM = "the program and its variables do not fit the calculator's memory";
 
-/** Starting up takes the host most of a second, and always ends the same way. */
-let lastStartUp: { options: BoardOptions; state: StateTree } | undefined;
+/** Starting up takes the host a good part of a second, and always ends the same way. */
+let lastStartUp: { options: BoardOptions; isSpare: boolean; state: StateTree } | undefined;
 
-/** Someone at the keys of a second calculator, whose time is not the run's. */
+/** Someone at the keys of a calculator, whose time is not the run's. */
 export class Operator implements Stateful {
-  readonly clock = new Clock(SATURN_CLOCK_HZ);
+  readonly clock: Clock;
   readonly board: Board;
   readonly ram: SystemRam;
-  private readonly monitor = new Monitor(this.clock);
+  private readonly monitor: Monitor;
+  private readonly isSpare: boolean;
 
-  constructor(private readonly options: BoardOptions) {
-    const chassis = { clock: this.clock, monitor: this.monitor, sound: new Sound(this.clock) };
-    this.board = new Board(chassis, { ...options, engine: 'interpreter' });
+  /** Unless it is lent a calculator, it has a spare one. That does too little to repay compiling. */
+  constructor(
+    private readonly options: BoardOptions,
+    lent?: { chassis: BoardChassis; board: Board },
+  ) {
+    const chassis = lent?.chassis ?? spareChassis();
+    this.clock = chassis.clock;
+    this.monitor = chassis.monitor;
+    this.board = lent?.board ?? new Board(chassis, { ...options, engine: 'interpreter' });
     this.ram = new SystemRam(this.board);
+    this.isSpare = !lent;
   }
 
   /** From new batteries: says no to "Try To Recover Memory?" and OK to "Memory Clear", and chooses RPN. */
   reachStack(): void {
-    const { options } = this;
-    if (lastStartUp && isSameCalculator(lastStartUp.options, options)) return restoreState(this, lastStartUp.state);
+    const { options, isSpare } = this;
+    if (lastStartUp?.isSpare === isSpare && isSameCalculator(lastStartUp.options, options)) {
+      return restoreState(this, lastStartUp.state);
+    }
     this.awaitIdle();
     for (let prompt = 0; prompt < 2; prompt++) this.press('F6');
     this.ram.setFlag(ALGEBRAIC_ENTRY_FLAG, false);
     this.press('ON');
     const { seed, revision, engine, rom } = options;
-    lastStartUp = { options: { seed, revision, engine, rom: new Uint8Array(rom!) }, state: captureState(this) };
+    lastStartUp = {
+      options: { seed, revision, engine, rom: new Uint8Array(rom!) },
+      isSpare,
+      state: captureState(this),
+    };
   }
 
   /**
@@ -61,10 +76,12 @@ export class Operator implements Stateful {
     const { registers } = board.cpu;
     const prologue = numberAt(object, offset, 5);
     const hasStarted = (): boolean => registers.pc === prologue && registers.address(A) === address + offset;
+    board.cpu.setBreakpoints([prologue]);
     board.io.keyboard.setKey('SYMB', true);
-    this.run(PRESS_SECONDS, hasStarted, 'step');
+    this.run(PRESS_SECONDS, hasStarted);
     board.io.keyboard.setKey('SYMB', false);
-    this.run(1, hasStarted, 'step');
+    this.run(1, hasStarted);
+    board.cpu.setBreakpoints([]);
     return address;
   }
 
@@ -78,13 +95,13 @@ export class Operator implements Stateful {
     throw new InputError('the ROM does not start up as an HP 49G does: it never waits for a key');
   }
 
-  /** `isDone` is asked after each instruction with `step`, and otherwise after each slice. */
-  run(seconds: number, isDone?: () => boolean, pace: 'run' | 'step' = 'run'): void {
+  /** `isDone` is asked after each slice. */
+  run(seconds: number, isDone?: () => boolean): void {
     const { clock, board } = this;
     const end = clock.now + Math.ceil(seconds * clock.hz);
     while (clock.now < end && !this.monitor.ending && !isDone?.()) {
       clock.beginSlice(end);
-      board.cpu[pace]();
+      board.cpu.run();
       clock.fireDueTimers();
     }
   }
@@ -103,12 +120,48 @@ export class Operator implements Stateful {
   }
 }
 
+/**
+ * Has an operator work on a board before cycle 0. The board itself is lent, so that the run finds the ROM compiled,
+ * unless its clock is not at the usual rate.
+ */
+export function prepare<T>(
+  chassis: BoardChassis,
+  board: Board,
+  options: BoardOptions,
+  work: (operator: Operator) => T,
+): T {
+  const { clock, monitor, sound } = chassis;
+  const { lcd } = board.io;
+  const { onFrame } = lcd;
+  const atPowerOn = [clock, monitor, sound].map((part) => ({ part, state: captureState(part) }));
+  const operator = new Operator(options, clock.hz === SATURN_CLOCK_HZ ? { chassis, board } : undefined);
+  lcd.onFrame = undefined;
+  const result = work(operator);
+  lcd.onFrame = onFrame;
+  changeClocks(operator.board, board, () => {
+    for (const { part, state } of atPowerOn) restoreState(part, state);
+    if (operator.board !== board) restoreState(board, captureState(operator.board));
+  });
+  board.cpu.instructions = 0;
+  return result;
+}
+
 /** Makes one board go on from where another is, although their clocks differ. */
 export function transplant(from: Board, to: Board): void {
+  changeClocks(from, to, () => restoreState(to, captureState(from)));
+}
+
+/** The timers keep their values across the change, and a frame begins. */
+function changeClocks(from: Board, to: Board, change: () => void): void {
   const timerValues = [0, 1].map((index) => from.io.timers.value(index));
-  restoreState(to, captureState(from));
+  change();
   to.io.lcd.restart();
   to.io.timers.restart(timerValues);
+}
+
+function spareChassis(): BoardChassis {
+  const clock = new Clock(SATURN_CLOCK_HZ);
+  return { clock, monitor: new Monitor(clock), sound: new Sound(clock) };
 }
 
 function isSameCalculator(left: BoardOptions, right: BoardOptions): boolean {

@@ -15,6 +15,7 @@ import { Decompiler } from './decompiler.ts';
 import { isAtSignal, takeError } from './ending.ts';
 import { HomeMirror } from './home.ts';
 import { Launch } from './launch.ts';
+import { prepare } from './operator.ts';
 import { PortMirror } from './ports.ts';
 import { Temporary } from './temporary.ts';
 
@@ -53,8 +54,10 @@ export class RomSystem implements OperatingSystem {
   }
 
   start(request: Request): Placement {
-    const launch = new Launch(this.options, this.disk, request);
-    const placement = launch.run(this.board);
+    const { launch, placement } = prepare(this.chassis, this.board, this.options, (operator) => {
+      const launch = new Launch(operator, this.disk, request);
+      return { launch, placement: launch.run() };
+    });
     this.home.accept(launch.filed, launch.unfiled);
     this.ports?.accept(launch.portFiles);
     this.program.watch(placement.address);
