@@ -18,7 +18,7 @@ import { Flash } from './flash.ts';
 import { IoPage } from './io-page.ts';
 import { Io } from './io-registers.ts';
 import type { BoardChassis } from './lcd.ts';
-import { BLOCK_SIZE, IO_SIZE, MemoryController, Module } from './memory-controller.ts';
+import { IO_SIZE, MemoryController, Module } from './memory-controller.ts';
 import { FLASH_SIZE } from './recognise.ts';
 import { REVISIONS } from './revisions.ts';
 
@@ -50,9 +50,6 @@ export class Board implements SaturnBus, Stateful {
   readonly flash: Flash | undefined;
   /** Bits 0 to 3 choose the flash bank at 40000, and bits 4 and 5 the one at 00000. */
   private banks = 0;
-  /** What the page tables hold. The ROM switches banks all the time, and most blocks stay as they are. */
-  private readonly blockOffsets = new Int32Array(ADDRESS_COUNT / BLOCK_SIZE).fill(UNMAPPED);
-  private mappedIoBase: number | undefined;
 
   constructor(
     private readonly chassis: BoardChassis,
@@ -160,25 +157,7 @@ export class Board implements SaturnBus, Stateful {
 
   /** Brings the processor's page tables into line with the memory controller, for the addresses from `start` to `end`. */
   remap(start = 0, end = ADDRESS_COUNT): void {
-    const { controller, cpu, flash } = this;
-    const { ioBase } = controller;
-    for (let address = start; address < end; address += BLOCK_SIZE) {
-      const module = controller.moduleAt(address, true);
-      const ram = this.ramOffset(module, address);
-      const isContent = module !== Module.BankLatch && flash?.showsContent;
-      const offset = ram === UNMAPPED && isContent ? flash.base + this.flashOffset(address) : ram;
-      if (this.blockOffsets[address / BLOCK_SIZE] === offset && ioBase === this.mappedIoBase) continue;
-      this.blockOffsets[address / BLOCK_SIZE] = offset;
-      if (ioBase === undefined || (ioBase & -BLOCK_SIZE) !== address) {
-        cpu.map(address, BLOCK_SIZE, offset, ram !== UNMAPPED);
-        continue;
-      }
-      for (let page = 0; page < BLOCK_SIZE; page += PAGE_SIZE) {
-        const isPlain = offset !== UNMAPPED && address + page !== (ioBase & -PAGE_SIZE);
-        cpu.map(address + page, PAGE_SIZE, isPlain ? offset + page : UNMAPPED, ram !== UNMAPPED);
-      }
-    }
-    this.mappedIoBase = ioBase;
+    for (let bank = start & -BANK_SIZE; bank < end; bank += BANK_SIZE) this.remapPart(bank, BANK_SIZE);
   }
 
   syncState(state: StateFields): void {
@@ -193,6 +172,19 @@ export class Board implements SaturnBus, Stateful {
 
   private get flashIsWritable(): boolean {
     return (this.io.nibbles[Io.FlashControl] & FLASH_WRITABLE) !== 0;
+  }
+
+  /** Halves a part of a bank until one module answers all of it. The page that holds the I/O page is left to the bus. */
+  private remapPart(address: number, size: number): void {
+    const { controller, cpu, flash } = this;
+    const module = controller.moduleThroughout(address, size);
+    if (module === undefined && size > PAGE_SIZE) {
+      this.remapPart(address, size >> 1);
+      return this.remapPart(address + (size >> 1), size >> 1);
+    }
+    const ram = module === undefined ? UNMAPPED : this.ramOffset(module, address);
+    const isFlash = ram === UNMAPPED && (module === Module.Flash || module === Module.HighPort) && flash?.showsContent;
+    cpu.map(address, size, isFlash ? flash.base + this.flashOffset(address) : ram, ram !== UNMAPPED);
   }
 
   /** Where an address of a module is in guest memory, or `UNMAPPED` if the module is not RAM. */

@@ -2,7 +2,6 @@ import * as v from 'valibot';
 import type { GuestMemory } from '../core/memory.ts';
 import { BYTE, listOf, whole, type Shape } from '../core/shapes.ts';
 import type { Stateful, StateFields } from '../core/state.ts';
-import { unpackNibbles } from './nibbles.ts';
 import { FLASH_SIZE } from './recognise.ts';
 
 export { FLASH_SIZE };
@@ -32,6 +31,14 @@ const COMMANDS: Readonly<Record<number, Mode>> = {
   0xff: 'array',
 };
 
+/** As `unpackNibbles`, four at a time and with no copy, since a ROM is large. */
+function unpackWords(bytes: Uint8Array, words: Int32Array): void {
+  for (let index = 0; index < words.length; index++) {
+    const pairs = bytes[2 * index] | (bytes[2 * index + 1] << 16);
+    words[index] = (pairs & 0x000f000f) | ((pairs << 4) & 0x0f000f00);
+  }
+}
+
 /** The 28F160 flash chip, which holds the ROM and port 2. It takes commands a byte at a time, and is never busy. */
 export class Flash implements Stateful {
   /** Goes up whenever the content may have changed. It is not saved. */
@@ -49,7 +56,9 @@ export class Flash implements Stateful {
     readonly base: number,
     rom: Uint8Array,
   ) {
-    memory.writeBytes(base, rom.length === FLASH_SIZE ? rom : unpackNibbles(rom));
+    if (rom.length === FLASH_SIZE) memory.bytes.set(rom, base);
+    else unpackWords(rom, new Int32Array(memory.buffer, base, FLASH_SIZE >> 2));
+    memory.written(base, FLASH_SIZE);
   }
 
   /** Otherwise every read gives the chip's status or identity. */

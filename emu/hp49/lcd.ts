@@ -187,8 +187,10 @@ export class Lcd implements Display, Stateful {
     const offset = cpu.offsetOf(address);
     if (offset !== UNMAPPED && cpu.offsetOf(address + SCANNED_NIBBLES - 1) === offset + SCANNED_NIBBLES - 1) {
       const { view } = cpu.bus.memory;
-      for (let index = 0; index < SCANNED_NIBBLES; index += 4) {
-        scanningView.setInt32(at + index, view.getInt32(offset + index, true), true);
+      // Eight at a time, the last overlapping. Bytes that hold only nibbles never make a NaN, which a copy might alter.
+      for (let next = 0; next < SCANNED_NIBBLES; next += 8) {
+        const index = Math.min(next, SCANNED_NIBBLES - 8);
+        scanningView.setFloat64(at + index, view.getFloat64(offset + index, true), true);
       }
       return;
     }

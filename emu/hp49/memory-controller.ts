@@ -14,7 +14,7 @@ export const enum Module {
 }
 
 /** Every module but the I/O page is sized and placed in these units. */
-export const BLOCK_SIZE = 0x1000;
+const BLOCK_SIZE = 0x1000;
 export const IO_SIZE = 0x40;
 
 const BLOCK_MASK = 0xff000;
@@ -80,13 +80,17 @@ export class MemoryController implements Stateful {
     return this.stages[module] === Stage.Sized ? this.bases[module] | (0xf1 + code) : this.masks[module] | code;
   }
 
-  /** With `beneathIo`, what would answer if the I/O page did not. */
-  moduleAt(address: number, beneathIo = false): Module {
-    for (let rank = beneathIo ? 1 : 0; rank < PRIORITY.length; rank++) {
+  moduleAt(address: number): Module {
+    return this.moduleThroughout(address, 1)!;
+  }
+
+  /** What answers at all of some addresses, if one module does. `size` is a power of two, and `address` a multiple. */
+  moduleThroughout(address: number, size: number): Module | undefined {
+    for (let rank = 0; rank < PRIORITY.length; rank++) {
       const module = PRIORITY[rank];
-      if (this.stages[module] === Stage.Placed && ((address ^ this.bases[module]) & this.masks[module]) === 0) {
-        return module;
-      }
+      const mask = this.masks[module];
+      if (this.stages[module] !== Stage.Placed || ((address ^ this.bases[module]) & mask & -size) !== 0) continue;
+      return (mask & (size - 1)) === 0 ? module : undefined;
     }
     return Module.Flash;
   }

@@ -46,7 +46,7 @@ export function nibblesToText(nibbles: Uint8Array): string {
 
 /** Tells whether an object has changed: the 32-bit FNV-1a hash of its nibbles. */
 export function fingerprintOf(nibbles: Uint8Array): number {
-  let hash = 0x811c9dc5;
-  for (const nibble of nibbles) hash = Math.imul(hash ^ nibble, 0x01000193);
+  let hash = 0x811c9dc5 | 0;
+  for (let index = 0; index < nibbles.length; index++) hash = Math.imul(hash ^ nibbles[index], 0x01000193);
   return hash >>> 0;
 }

@@ -77,16 +77,18 @@ export class CodeCache {
     return slot;
   }
 
-  /** Call it before the page's mapping changes. */
-  forgetPage(page: number): void {
-    if (this.holdsCode[page] === 0) return;
-    this.holdsCode[page] = 0;
-    this.pages.delete(page);
-    this.forget(page << PAGE_SHIFT, (page + 1) << PAGE_SHIFT);
+  /** The pages from `first` up to `end` have been mapped anew. */
+  forgetPages(first: number, end: number): void {
+    const { holdsCode } = this;
+    for (let page = holdsCode.indexOf(1, first); page >= 0 && page < end; page = holdsCode.indexOf(1, page)) {
+      holdsCode[page] = 0;
+      this.pages.delete(page);
+      this.forget(page << PAGE_SHIFT, (page + 1) << PAGE_SHIFT);
+    }
   }
 
   forgetAll(): void {
-    for (const page of this.pages) this.forgetPage(page);
+    this.forgetPages(0, PAGE_COUNT);
     this.onChange?.(0, this.bus.memory.size);
   }
 

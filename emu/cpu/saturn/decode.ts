@@ -1,5 +1,5 @@
 import { ADDRESS_MASK } from './bus.ts';
-import { extentOf, Field, lowNibbles } from './fields.ts';
+import { Field, lowNibbles, widthOfField } from './fields.ts';
 import { instructionSet, type Form } from './instruction-set.ts';
 import { Op } from './operations.ts';
 
@@ -23,34 +23,35 @@ interface Matcher {
   readonly mask: number;
   readonly bits: number;
   readonly form: Form;
+  readonly operands: readonly Operand[];
+}
+
+/** A run of one lower-case letter in a pattern. */
+interface Operand {
+  readonly letter: string;
+  readonly start: number;
+  readonly count: number;
 }
 
 /** No form has a fixed nibble beyond these. */
 const OPCODE_NIBBLES = 6;
 
-/** By first nibble. */
-let matchers: Matcher[][] | undefined;
+/** By their first two nibbles. Each list is made when it is first wanted. */
+const matchersByByte: (Matcher[] | undefined)[] = Array(256).fill(undefined);
+let allMatchers: Matcher[] | undefined;
 
 /** The instruction at an address, or `undefined` if the nibbles there are none. */
 export function decode(peek: NibbleSource, address: number): Instruction | undefined {
-  const read = (start: number, count: number): number => {
-    let value = 0;
-    for (let index = 0; index < count; index++) value |= peek((address + start + index) & ADDRESS_MASK) << (index * 4);
-    return value;
-  };
-  const opcode = read(0, OPCODE_NIBBLES);
-  matchers ??= createMatchers();
-  const form = matchers[opcode & 15].find(({ mask, bits }) => (opcode & mask) === bits)?.form;
-  if (!form) return undefined;
+  const matcher = matcherFor(read(peek, address, OPCODE_NIBBLES));
+  if (!matcher) return undefined;
 
+  const { form, operands } = matcher;
   const { pattern } = form;
   const field = form.namedField ?? form.field ?? Field.W;
   const instruction: Instruction = { form, length: pattern.length, field, value: form.value ?? 0, extra: RETURNS };
-  for (let start = 0, count; start < pattern.length; start += count) {
-    const letter = pattern[start];
-    count = letter < 'a' ? 1 : pattern.lastIndexOf(letter) + 1 - start;
-    if (letter < 'a') continue;
-    const operand = read(start, count);
+  for (let index = 0; index < operands.length; index++) {
+    const { letter, start, count } = operands[index];
+    const operand = read(peek, address + start, count);
     const offset = (operand << (32 - count * 4)) >> (32 - count * 4);
     const target = (address + start + (letter === 's' ? count : 0) + offset) & ADDRESS_MASK;
     if (letter === 'a' || letter === 'b') instruction.field = operand & 7;
@@ -62,8 +63,8 @@ export function decode(peek: NibbleSource, address: number): Instruction | undef
   }
   if (form.op === Op.LoadConstant) {
     const count = widthOf(instruction);
-    instruction.value = read(pattern.length, Math.min(count, 8));
-    instruction.extra = read(pattern.length + 8, count - 8);
+    instruction.value = read(peek, address + pattern.length, Math.min(count, 8));
+    instruction.extra = read(peek, address + pattern.length + 8, count - 8);
     instruction.length += count;
   }
   return instruction;
@@ -76,23 +77,42 @@ export function isTest({ op, pattern }: Form): boolean {
 
 /** How many nibbles it works on, if P is 0. */
 export function widthOf(instruction: Instruction): number {
-  return extentOf(instruction.field, 0)[1];
+  return widthOfField(instruction.field, 0);
 }
 
-function createMatchers(): Matcher[][] {
-  const byFirstNibble = Array.from({ length: 16 }, (): Matcher[] => []);
-  for (const form of instructionSet()) {
-    let mask = 0;
-    let bits = 0;
-    for (let index = form.pattern.length - 1; index >= 0; index--) {
-      const letter = form.pattern[index];
-      const isFixed = letter < 'a';
-      mask = (mask << 4) | (isFixed ? 15 : letter === 'a' || letter === 'b' ? 8 : 0);
-      bits = (bits << 4) | (isFixed ? parseInt(letter, 16) : letter === 'b' ? 8 : 0);
-    }
-    byFirstNibble[bits & 15].push({ mask, bits, form });
+function read(peek: NibbleSource, address: number, count: number): number {
+  let value = 0;
+  for (let index = 0; index < count; index++) value |= peek((address + index) & ADDRESS_MASK) << (index * 4);
+  return value;
+}
+
+function matcherFor(opcode: number): Matcher | undefined {
+  const matchers = (matchersByByte[opcode & 0xff] ??= matchersStarting(opcode & 0xff));
+  for (let index = 0; index < matchers.length; index++) {
+    if ((opcode & matchers[index].mask) === matchers[index].bits) return matchers[index];
   }
-  return byFirstNibble;
+  return undefined;
+}
+
+function matchersStarting(byte: number): Matcher[] {
+  allMatchers ??= instructionSet().map(matcherOf);
+  return allMatchers.filter(({ mask, bits }) => (byte & mask) === (bits & 0xff));
+}
+
+function matcherOf(form: Form): Matcher {
+  const { pattern } = form;
+  const operands: Operand[] = [];
+  let mask = 0;
+  let bits = 0;
+  for (let start = 0; start < pattern.length; start++) {
+    const letter = pattern[start];
+    const isFixed = letter < 'a';
+    mask |= (isFixed ? 15 : letter === 'a' || letter === 'b' ? 8 : 0) << (4 * start);
+    bits |= (isFixed ? parseInt(letter, 16) : letter === 'b' ? 8 : 0) << (4 * start);
+    if (isFixed || letter === pattern[start - 1]) continue;
+    operands.push({ letter, start, count: pattern.lastIndexOf(letter) + 1 - start });
+  }
+  return { mask, bits, form, operands };
 }
 
 /** What an instruction costs, unless it is a test that jumps. */

@@ -27,10 +27,19 @@ export const enum Span {
   Size,
 }
 
+/** Of each named field, if P is 0. */
+const FIRST_NIBBLES = [0, 0, 2, 0, 15, 3, 0, 0, 0];
+const WIDTHS = [1, 1, 1, 3, 1, 12, 2, 16, 5];
+
+/** How many nibbles a field has. */
+export function widthOfField(field: number, p: number): number {
+  if (field > Field.A) return field - Field.A;
+  return WIDTHS[field] + (field === Field.WP ? p : 0);
+}
+
 /** The first nibble of a field, and how many it has. */
 export function extentOf(field: number, p: number): [first: number, count: number] {
-  if (field > Field.A) return [0, field - Field.A];
-  return [[p, 0, 2, 0, 15, 3, 0, 0, 0][field], [1, p + 1, 1, 3, 1, 12, 2, 16, 5][field]];
+  return [field === Field.P ? p : (FIRST_NIBBLES[field] ?? 0), widthOfField(field, p)];
 }
 
 /** Where the table of `createSpans` describes a field, for a value of P. */

@@ -1,15 +1,16 @@
 import { MARK_OPEN, type GuestMemory } from '../../core/memory.ts';
-import { ADDRESS_MASK, GRANULE_SHIFT, PAGE_COUNT, PAGE_SHIFT, PAGE_SIZE, UNMAPPED, type SaturnBus } from './bus.ts';
+import { ADDRESS_MASK, GRANULE_SHIFT, PAGE_SHIFT, PAGE_SIZE, UNMAPPED, type SaturnBus } from './bus.ts';
 import { crcAfter, crcAfterWord, createCrcTable } from './crc.ts';
 import { Span } from './fields.ts';
+import type { PageTables } from './page-tables.ts';
 import type { Registers } from './registers.ts';
 
-/** The processor's way to memory: page tables, transfers of fields, and the CRC of what is read. */
+/** The processor's way to memory: transfers of fields, and the CRC of what is read. */
 export class MemoryPort {
   crc = 0;
-  /** Where each page starts in memory, or `UNMAPPED`. Compiled code reads these three tables too. */
   readonly readPages: Int32Array;
   readonly writePages: Int32Array;
+  /** Compiled code reads it too. */
   readonly crcTable: Uint16Array;
   readonly memory: GuestMemory;
   private readonly view: DataView;
@@ -17,14 +18,13 @@ export class MemoryPort {
 
   constructor(
     private readonly bus: SaturnBus,
+    pages: PageTables,
     private readonly registers: Registers,
     private readonly spans: Int32Array,
   ) {
     const memory = (this.memory = bus.memory);
-    const pageTable = (): Int32Array =>
-      new Int32Array(memory.buffer, memory.reserve(4 * PAGE_COUNT), PAGE_COUNT).fill(UNMAPPED);
-    this.readPages = pageTable();
-    this.writePages = pageTable();
+    this.readPages = pages.read;
+    this.writePages = pages.write;
     const table = createCrcTable();
     this.crcTable = new Uint16Array(memory.buffer, memory.reserve(table.byteLength), table.length);
     this.crcTable.set(table);

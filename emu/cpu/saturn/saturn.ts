@@ -7,7 +7,7 @@ import type { Compiler } from '../../jit/compiler.ts';
 import { Executor } from '../../jit/executor.ts';
 import { Until } from '../../jit/front-end.ts';
 import { Alu } from './alu.ts';
-import { ADDRESS_MASK, PAGE_SHIFT, PAGE_SIZE, UNMAPPED, type SaturnBus } from './bus.ts';
+import { ADDRESS_MASK, PAGE_SHIFT, type SaturnBus } from './bus.ts';
 import { CodeCache } from './code-cache.ts';
 import { crcAfter } from './crc.ts';
 import { disassemble } from './disassemble.ts';
@@ -16,6 +16,7 @@ import { SaturnInspection } from './inspection.ts';
 import { interpret } from './interpreter.ts';
 import { SaturnFrontEnd } from './jit/front-end.ts';
 import { MemoryPort } from './memory-port.ts';
+import { PageTables } from './page-tables.ts';
 import { readRegisters, REGISTER_INFO, writeRegister } from './register-view.ts';
 import { Registers } from './registers.ts';
 import { Zones } from './zones.ts';
@@ -44,6 +45,7 @@ export class Saturn implements Processor {
   /** Set by INTON and cleared by INTOFF. It is for the keyboard to heed. */
   keyInterruptsEnabled = true;
   private interruptRequested = false;
+  private readonly pages: PageTables;
   private readonly executor: Executor;
 
   constructor(
@@ -53,8 +55,9 @@ export class Saturn implements Processor {
   ) {
     this.registers = new Registers(bus.memory);
     this.alu = new Alu(this.registers, this.spans);
-    this.port = new MemoryPort(bus, this.registers, this.spans);
-    this.zones = new Zones(bus.memory, this.port.readPages);
+    this.pages = new PageTables(bus.memory);
+    this.port = new MemoryPort(bus, this.pages, this.registers, this.spans);
+    this.zones = new Zones(bus.memory, this.pages);
     this.cache = new CodeCache(bus, this.port);
     this.executor = new Executor(new SaturnFrontEnd(this), engine);
     this.cache.onChange = (offset, length) => this.compiler?.invalidate(offset, length);
@@ -91,16 +94,11 @@ export class Saturn implements Processor {
    * Unless `writable`, writes go to the bus. Cheap where nothing changes. The map is not saved: set it after a restore.
    */
   map(address: number, length: number, offset: number, writable: boolean): void {
-    const { readPages, writePages } = this.port;
-    const [first, end] = [address >> PAGE_SHIFT, (address + length) >> PAGE_SHIFT];
-    const step = offset === UNMAPPED ? 0 : PAGE_SIZE;
-    for (let page = first, base = offset; page < end; page++, base += step) {
-      writePages[page] = writable ? base : UNMAPPED;
-      if (readPages[page] === base) continue;
-      this.cache.forgetPage(page);
-      this.zones.pageChanged(page);
-      readPages[page] = base;
-    }
+    const first = address >> PAGE_SHIFT;
+    const end = (address + length) >> PAGE_SHIFT;
+    if (!this.pages.map(first, end, offset, writable)) return;
+    this.cache.forgetPages(first, end);
+    this.zones.pagesChanged(first, end);
   }
 
   /** Where in `bus.memory` a read of this address lands, or `UNMAPPED`. */

@@ -1,5 +1,6 @@
 import type { GuestMemory } from '../../core/memory.ts';
-import { ADDRESS_COUNT, PAGE_SHIFT, PAGE_SIZE, UNMAPPED } from './bus.ts';
+import { ADDRESS_COUNT, PAGE_SHIFT } from './bus.ts';
+import type { PageTables } from './page-tables.ts';
 
 /** A quarter of the address space, which is the size of a bank of flash. */
 export const ZONE_SHIFT = 18;
@@ -18,33 +19,22 @@ export class Zones {
 
   constructor(
     memory: GuestMemory,
-    private readonly readPages: Int32Array,
+    private readonly pages: PageTables,
   ) {
     this.maps = memory.reserveWords(ZONE_COUNT);
   }
 
-  pageChanged(page: number): void {
-    this.stale |= 1 << (page >> (ZONE_SHIFT - PAGE_SHIFT));
+  pagesChanged(first: number, end: number): void {
+    for (let zone = Math.floor(first / PAGES_IN_ZONE); zone * PAGES_IN_ZONE < end; zone++) this.stale |= 1 << zone;
   }
 
   refresh(): void {
     if (this.stale === 0) return;
     for (let zone = 0; zone < ZONE_COUNT; zone++) {
-      if (this.stale & (1 << zone)) this.maps[zone] = this.numberOf(this.describe(zone));
+      if (!(this.stale & (1 << zone))) continue;
+      this.maps[zone] = this.numberOf(this.pages.describe(zone * PAGES_IN_ZONE, (zone + 1) * PAGES_IN_ZONE));
     }
     this.stale = 0;
-  }
-
-  /** Each page that does not simply follow the one before. */
-  private describe(zone: number): string {
-    let description = '';
-    let expected = UNMAPPED;
-    for (let page = zone * PAGES_IN_ZONE; page < (zone + 1) * PAGES_IN_ZONE; page++) {
-      const base = this.readPages[page];
-      if (base !== expected) description += `${page}:${base} `;
-      expected = base === UNMAPPED ? UNMAPPED : base + PAGE_SIZE;
-    }
-    return description;
   }
 
   private numberOf(description: string): number {

@@ -78,23 +78,24 @@ export function operandsOf({ spans, registers }: Saturn, instruction: Instructio
   const p = pOf(location);
   const span = spanOf(instruction.field, p);
   const shift = 4 * spans[span + Span.First];
-  let mask = [spans[span + Span.LowMask], spans[span + Span.HighMask]];
-  const amount = op === Op.Increment || op === Op.Decrement ? 1 : instruction.value;
-  let constant = rotated([amount, 0], shift);
-  if (op === Op.LoadConstant) {
-    mask = rotated(mask, 4 * p);
-    constant = rotated([instruction.value, instruction.extra], 4 * p);
-  }
+  const isLoaded = op === Op.LoadConstant;
+  const lowMask = spans[span + Span.LowMask];
+  const highMask = spans[span + Span.HighMask];
+  const maskTurn = isLoaded ? 4 * p : 0;
+  const low = op === Op.Increment || op === Op.Decrement ? 1 : instruction.value;
+  const high = isLoaded ? instruction.extra : 0;
+  const turn = isLoaded ? 4 * p : shift;
   const array = ON_POINTER.has(op) ? registers.pointers : registers.words;
-  const second = WITH_PLAIN_Y.has(op) ? y : array.byteOffset + 4 * y;
   return [
     cyclesOf(instruction, p),
     registers.words.byteOffset + 4 * x,
-    second,
+    WITH_PLAIN_Y.has(op) ? y : array.byteOffset + 4 * y,
     instruction.value,
     shift,
-    ...mask,
-    ...constant,
+    halfTurned(lowMask, highMask, maskTurn),
+    halfTurned(highMask, lowMask, maskTurn),
+    halfTurned(low, high, turn),
+    halfTurned(high, low, turn),
   ];
 }
 
@@ -102,8 +103,8 @@ export function pOf(location: number): number {
   return (location & Context.P) >> Context.PShift;
 }
 
-/** Turns 64 bits, given as two words, to the left. */
-function rotated([low, high]: number[], bits: number): number[] {
-  if (bits >= 32) return rotated([high, low], bits - 32);
-  return bits === 0 ? [low, high] : [(low << bits) | (high >>> (32 - bits)), (high << bits) | (low >>> (32 - bits))];
+/** What one half of 64 bits becomes when they are turned to the left. */
+function halfTurned(half: number, other: number, bits: number): number {
+  if (bits >= 32) return halfTurned(other, half, bits - 32);
+  return bits === 0 ? half : (half << bits) | (other >>> (32 - bits));
 }
