@@ -41,7 +41,10 @@ interface Parts {
 }
 
 const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-const viewsOf = (scan: Scan) => ({ pixels: viewOf(scan.pixels), cursorPixels: viewOf(scan.cursorPixels) });
+const viewsOf = (scan: Scan): Record<'pixels' | 'cursorPixels', DataView> => ({
+  pixels: viewOf(scan.pixels),
+  cursorPixels: viewOf(scan.cursorPixels),
+});
 
 /** Feeds VIDC from memory as the beam goes down the screen, and keeps what each line showed. */
 export class VideoDma implements Stateful {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { captureState, restoreState } from '../../../emu/core/state.ts';
+import { fingerprintOf } from '../../../emu/hp49/nibbles.ts';
 import { Prologue } from '../../../emu/hp49/objects.ts';
 import { TYPABLE } from '../../../emu/hp49/typing.ts';
 import { calculator, diskOf, program, realFiles } from './support.ts';
@@ -11,6 +12,22 @@ const start = (text, options) => calculator(text, { rom, name: 'main.rpl', ...op
 const finish = (text, options) => start(text, { endWithProgram: true, ...options }).run(60);
 const pathsOf = ({ files }) => files.all().flatMap(({ path, isDirectory }) => (isDirectory ? [] : [path]));
 const bytesOf = ({ files }, path) => files.read(files.find(path));
+
+describe.skipIf(!real)('starting up', () => {
+  it('ends the same way on each engine, and on the spare board that another clock needs', () => {
+    const [plain, ...others] = [{ engine: 'interpreter' }, { engine: 'jit' }, { hz: 3e6 }].map(
+      // The last start-up is remembered, so one with another seed comes between.
+      (options) => (start('1', { seed: 1 }), start('« 1 2 + »', { seed: 2, ...options })),
+    );
+    const seen = ({ clock, monitor, machine, registers }) => ({
+      time: [clock.now, monitor.frames, machine.processor.instructions],
+      registers: captureState(registers),
+      ram: fingerprintOf(machine.ram[0]),
+    });
+    expect(seen(plain).time).toEqual([0, 0, 0]);
+    expect(others.map(seen)).toEqual([seen(plain), seen(plain)]);
+  });
+});
 
 describe.skipIf(!real)('text', () => {
   it.for([

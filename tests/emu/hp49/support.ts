@@ -46,10 +46,10 @@ export function diskOf(contents) {
 }
 
 /** A calculator with some handles for tests. */
-export function calculator(bytes, { files, name = '', ...choices } = {}) {
+export function calculator(bytes, { files, name = '', hz = HZ, ...choices } = {}) {
   const program = bytes && { name, bytes: typeof bytes === 'string' ? new TextEncoder().encode(bytes) : bytes };
   const options = { program, args: [], cpu: 'saturn', seed: 0, revision: 2, engine: 'auto', ...choices };
-  const emulation = new Emulation(HP49, options, HZ, files);
+  const emulation = new Emulation(HP49, options, hz, files);
   const { machine, clock, monitor } = emulation;
   const calc = {
     emulation,
