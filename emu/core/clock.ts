@@ -17,11 +17,23 @@ export interface Timer {
   cancel(): void;
 }
 
-interface TimerSlot {
-  readonly name: string;
-  readonly fire: (due: number) => void;
-  readonly since: number;
-  due: number;
+class TimerSlot implements Timer {
+  due = NEVER;
+
+  constructor(
+    readonly name: string,
+    readonly fire: (due: number) => void,
+    readonly since: number,
+    private readonly reschedule: (slot: TimerSlot, due: number) => void,
+  ) {}
+
+  set(cycle: number): void {
+    this.reschedule(this, Math.ceil(cycle));
+  }
+
+  cancel(): void {
+    this.reschedule(this, NEVER);
+  }
 }
 
 /**
@@ -36,6 +48,8 @@ export class Clock implements Stateful {
   remaining = 0;
   private sliceEnd = 0;
   private nextEvent = NEVER;
+  /** The first timer that is due then. */
+  private nextSlot: TimerSlot | undefined;
   private readonly slots: TimerSlot[] = [];
 
   constructor(readonly hz: number) {}
@@ -76,21 +90,15 @@ export class Clock implements Stateful {
    * `since` is the version of the saved state that it began with.
    */
   timer(name: string, fire: (due: number) => void, { since = 1 } = {}): Timer {
-    const slot: TimerSlot = { name, fire, since, due: NEVER };
+    const slot = new TimerSlot(name, fire, since, this.reschedule);
     this.slots.push(slot);
-    return {
-      get due() {
-        return slot.due;
-      },
-      set: (cycle) => this.reschedule(slot, Math.ceil(cycle)),
-      cancel: () => this.reschedule(slot, NEVER),
-    };
+    return slot;
   }
 
   fireDueTimers(): void {
     while (this.nextEvent <= this.now) {
       const due = this.nextEvent;
-      const slot = this.slots.find((candidate) => candidate.due === due)!;
+      const slot = this.nextSlot!;
       this.reschedule(slot, NEVER);
       slot.fire(due);
       if (!(slot.due > due)) throw new Error(`The timer ${slot.name} would fire for ever`);
@@ -110,15 +118,16 @@ export class Clock implements Stateful {
     state.check(this.nextEvent >= now - this.hz, 'its timers are out of step');
   }
 
-  private reschedule(slot: TimerSlot, due: number): void {
+  private readonly reschedule = (slot: TimerSlot, due: number): void => {
     slot.due = due;
     this.findNextEvent();
     if (this.remaining > 0 && due < this.sliceEnd) this.beginSlice(Math.max(due, this.now));
-  }
+  };
 
   private findNextEvent(): void {
-    let next = NEVER;
-    for (const slot of this.slots) if (slot.due < next) next = slot.due;
-    this.nextEvent = next;
+    let next: TimerSlot | undefined;
+    for (const slot of this.slots) if (!next || slot.due < next.due) next = slot;
+    this.nextSlot = next;
+    this.nextEvent = Math.min(next?.due ?? NEVER, NEVER);
   }
 }

@@ -136,14 +136,6 @@ export class GuestMemory {
     this.written(address, length);
   }
 
-  /** Whether a range is plain RAM that nobody watches. If so, it may now be written with no announcement. */
-  claim(address: number, length: number): boolean {
-    if (this.watchesAll || address + length > this.size) return false;
-    if (this.marksIn(address, length) & ~MARK_OPEN) return false;
-    this.open(address, length);
-    return true;
-  }
-
   /** Makes the processor's next store to each page of a range take its slow path. */
   close(address: number, length: number): void {
     const { pageStates } = this;
@@ -159,11 +151,13 @@ export class GuestMemory {
     if (length <= 0) return 0;
     const { marks, fourMarks, granuleShift } = this;
     const end = ((address + length - 1) >> granuleShift) + 1;
-    let granule = address >> granuleShift;
-    let found = 0;
-    for (; granule < end && granule & 3; granule++) found |= marks[granule];
-    for (; granule + 4 <= end; granule += 4) found |= fourMarks[granule >> 2];
-    for (; granule < end; granule++) found |= marks[granule];
+    const start = address >> granuleShift;
+    const firstWord = (start + 3) >> 2;
+    const endWord = end >> 2;
+    const found =
+      firstWord < endWord
+        ? union(marks, start, 4 * firstWord) | wordUnion(fourMarks, firstWord, endWord) | union(marks, 4 * endWord, end)
+        : union(marks, start, end);
     return (found | (found >> 8) | (found >> 16) | (found >> 24)) & 0xff;
   }
 
@@ -174,10 +168,12 @@ export class GuestMemory {
     const end = ((address + length - 1) >> granuleShift) + 1;
     const kept = ~(mark * IN_EACH_BYTE);
     const added = on ? ~kept : 0;
-    let granule = address >> granuleShift;
-    for (; granule < end && granule & 3; granule++) marks[granule] = (marks[granule] & kept) | added;
-    for (; granule + 4 <= end; granule += 4) fourMarks[granule >> 2] = (fourMarks[granule >> 2] & kept) | added;
-    for (; granule < end; granule++) marks[granule] = (marks[granule] & kept) | added;
+    for (let granule = address >> granuleShift; granule < end;) {
+      const isWord = (granule & 3) === 0 && granule + 4 <= end;
+      if (isWord) fourMarks[granule >> 2] = (fourMarks[granule >> 2] & kept) | added;
+      else marks[granule] = (marks[granule] & kept) | added;
+      granule += isWord ? 4 : 1;
+    }
   }
 
   /** Reports each write that touches a range, once it is made. Returns a function that ends the watch. */
@@ -188,8 +184,7 @@ export class GuestMemory {
   }
 
   isWatched(address: number, length: number): boolean {
-    for (const watch of this.watches) if (watch.start < address + length && address < watch.end) return true;
-    return false;
+    return this.watches.length > 0 && this.watches.some(({ start, end }) => start < address + length && address < end);
   }
 
   /** A watch that replaces the last one made here, as an `AddressSpace` needs. */
@@ -258,4 +253,17 @@ export class GuestMemory {
     this.watchesAll = watches.some(isWhole);
     if (this.watchesAll) this.close(0, this.size);
   }
+}
+
+function union(marks: Uint8Array, start: number, end: number): number {
+  let found = 0;
+  for (let index = start; index < end; index++) found |= marks[index];
+  return found;
+}
+
+/** Apart from `union`, so that each sees one kind of array, and stays quick. */
+function wordUnion(marks: Int32Array, start: number, end: number): number {
+  let found = 0;
+  for (let index = start; index < end; index++) found |= marks[index];
+  return found;
 }

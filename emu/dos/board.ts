@@ -135,6 +135,7 @@ export class Board implements Stateful {
       ...rom,
       protectedMode: this.fittings.protectedMode,
       readPort: (port) => ports.readPort(port),
+      steadyCycles: (port) => ports.steadyCycles(port),
       writePort: (port, value) => ports.writePort(port, value),
       readDevice: (address) => this.vga.read(address, false),
       writeDevice: (address, value) => this.memoryMap.writeDevice(address, value),

@@ -36,7 +36,8 @@ export class FarMemory {
   }
 
   word(segment: number, offset: number): number {
-    return this.byte(segment, offset) | (this.byte(segment, offset + 1) << 8);
+    const { cpu } = this;
+    return cpu.loadByte(linear(segment, offset)) | (cpu.loadByte(linear(segment, offset + 1)) << 8);
   }
 
   /** Unsigned, so it also reads a `FarPointer`. */
@@ -45,6 +46,7 @@ export class FarMemory {
   }
 
   bytes(segment: number, offset: number, length: number): Uint8Array {
+    if (!wraps(offset, length)) return this.linearBytes(linear(segment, offset), length);
     const bytes = new Uint8Array(length);
     for (let index = 0; index < length; index++) bytes[index] = this.byte(segment, offset + index);
     return bytes;
@@ -65,26 +67,27 @@ export class FarMemory {
   }
 
   setBytes(segment: number, offset: number, bytes: ArrayLike<number>): void {
+    if (!wraps(offset, bytes.length)) return this.setLinearBytes(linear(segment, offset), bytes);
     for (let index = 0; index < bytes.length; index++) this.setByte(segment, offset + index, bytes[index]);
   }
 
   /** For a transfer that goes on past the end of its segment. */
   linearBytes(address: number, length: number): Uint8Array {
-    return Uint8Array.from({ length }, (_, index) => this.cpu.loadByte(address + index));
+    const { cpu } = this;
+    if (!cpu.protection.isPaging && cpu.isPlainToRead(address, length))
+      return cpu.memory.bytes.slice(address, address + length);
+    return Uint8Array.from({ length }, (_, index) => cpu.loadByte(address + index));
   }
 
-  setLinearBytes(address: number, bytes: Uint8Array): void {
-    for (let index = 0; index < bytes.length; index++) this.cpu.storeByte(address + index, bytes[index]);
+  setLinearBytes(address: number, bytes: ArrayLike<number>): void {
+    const { cpu } = this;
+    if (!cpu.protection.isPaging && cpu.isPlainRam(address, bytes.length)) return cpu.memory.writeBytes(address, bytes);
+    for (let index = 0; index < bytes.length; index++) cpu.storeByte(address + index, bytes[index] & 0xff);
   }
 
-  /** Copies within a segment: all at once, if both ranges are plain RAM. */
+  /** Copies within a segment. */
   copy(segment: number, to: number, from: number, length: number): void {
-    const { memory } = this.cpu;
-    const [target, source] = [linear(segment, to), linear(segment, from)];
-    const wraps = Math.max(to & 0xffff, from & 0xffff) + length > 0x10000;
-    const isPlain = !wraps && !this.cpu.isGuarded && !this.cpu.isDevice(source, length) && memory.claim(target, length);
-    if (isPlain) memory.bytes.copyWithin(target, source, source + length);
-    else this.setBytes(segment, to, this.bytes(segment, from, length));
+    this.setBytes(segment, to, this.bytes(segment, from, length));
   }
 
   /** The handler that the vector table names for an interrupt. */
@@ -95,6 +98,10 @@ export class FarMemory {
   setVector(vector: number, handler: FarPointer): void {
     this.setDword(0, 4 * vector, handler);
   }
+}
+
+function wraps(offset: number, length: number): boolean {
+  return (offset & 0xffff) + length > 0x10000;
 }
 
 export function linear(segment: number, offset: number): number {

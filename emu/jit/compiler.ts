@@ -2,7 +2,7 @@ import { MARK_CODE } from '../core/memory.ts';
 import type { Runtime } from './builder.ts';
 import { Chooser, CROSSING_COST } from './chooser.ts';
 import { Dispatcher, Exit, Shared } from './dispatcher.ts';
-import { Until, type FrontEnd } from './front-end.ts';
+import { Passage, Until, type FrontEnd } from './front-end.ts';
 import { Handlers } from './handlers.ts';
 import { hasHandler } from './plan.ts';
 import { Field, Records } from './records.ts';
@@ -24,6 +24,7 @@ const LONGEST_PATCH = 64;
 /** An instruction that is overwritten before it has run this often was not worth filling a record with. */
 const WORTHWHILE_RUNS = 4;
 const VISITS_BEFORE_RETRY = 256;
+const MOST_AHEAD = 16;
 
 /** Leaving compiled code and coming back takes as long as the interpreter takes for this many instructions. */
 const EXIT_COST = 3;
@@ -102,7 +103,7 @@ export class Compiler implements Runtime {
       if (records.get(record, Field.Run) === 0) {
         if (this.hasBreakpoint(record)) return;
         if (!this.arriveAt(record)) {
-          this.noteProgress(0, true);
+          if (!this.handlers.isWaitedFor(record)) this.noteProgress(0, true);
           continue;
         }
       }
@@ -183,7 +184,20 @@ export class Compiler implements Runtime {
       return false;
     }
     this.regions.tryWaking(record, this.prepare);
+    if (!history) this.prepareAhead(record);
     return true;
+  }
+
+  /** Compiled code would stop again at each blank record that is sure to follow. */
+  private prepareAhead(start: number): void {
+    const { records } = this;
+    for (let record = start, count = 0; count < MOST_AHEAD; count++) {
+      const { passage, target } = records.instruction(record)!;
+      if (passage !== Passage.Directly || target !== undefined) return;
+      record = records.get(record, Field.Next);
+      if (records.instruction(record) || this.histories.has(record) || !this.prepare(record)) return;
+      this.regions.tryWaking(record, this.prepare);
+    }
   }
 
   /** Where nearly every instruction is handed back, as in a loop of faults, the interpreter is quicker left alone. */

@@ -32,6 +32,8 @@ interface Shape {
 export class Handlers {
   private readonly shapes = [new Map<Fetched['shape'], Shape>(), new Map<Fetched['shape'], Shape>()];
   private readonly waiting: Shape[] = [];
+  /** The shape that each record was last linked by. */
+  private readonly byRecord: Shape[] = [];
   private misses = 0;
   private readonly slots = new Set<number>();
 
@@ -43,10 +45,19 @@ export class Handlers {
   /** Points a filled record at its handler. False if the interpreter has to take it, for now or for good. */
   link(record: number): boolean {
     const shape = this.shapeOf(record);
+    const index = this.runtime.records.indexOf(record);
+    while (this.byRecord.length <= index) this.byRecord.push(shape);
+    this.byRecord[index] = shape;
     if (shape.isWaiting && ++this.misses >= this.tuning.missesPerSet) this.compileWaiting();
     this.point(record, shape.entry);
     if (shape.entry === 0 && !shape.isWaiting) this.runtime.records.setInterpreted(record);
     return shape.entry !== 0;
+  }
+
+  /** Whether a record's handler is still to be compiled. */
+  isWaitedFor(record: number): boolean {
+    const { records } = this.runtime;
+    return records.instruction(record) !== undefined && this.byRecord[records.indexOf(record)].isWaiting;
   }
 
   /** As `link`, with no wait for more shapes to come. */
@@ -99,7 +110,7 @@ export class Handlers {
   private forEachLinked(visit: (record: number, shape: Shape) => void): void {
     const { records } = this.runtime;
     for (let record = records.first; record < records.end; record += Field.Size) {
-      if (records.note(record, Note.Handler) !== 0) visit(record, this.shapeOf(record));
+      if (records.note(record, Note.Handler) !== 0) visit(record, this.byRecord[records.indexOf(record)]);
     }
   }
 

@@ -55,6 +55,7 @@ const HASH_SHIFT = 12;
 const MODE_SCATTER = 0x2c9277b5;
 /** Records are indexed by the line of memory that they start in. No instruction is longer than a line. */
 const LINE_SHIFT = 5;
+const LINE_BUCKETS = 0x8000;
 
 /**
  * A record for each instruction that has been reached, where compiled code can read it. A record is named by its
@@ -71,10 +72,16 @@ export class Records {
   private readonly notesOffset: number;
   private fetched: (Fetched | undefined)[] = [];
   private readonly untranslatable = new Uint8Array(CAPACITY);
-  private readonly byLine = new Map<number, number[]>();
+  /** The filled records whose lines have the same low bits, in lists that end with 0. */
+  private readonly firstInLine = new Int32Array(LINE_BUCKETS);
+  private readonly nextInLine = new Int32Array(CAPACITY);
+  private readonly modes: Int32Array;
+  private readonly zoneShift: number;
 
   constructor(private readonly front: FrontEnd) {
     const { memory } = front;
+    this.modes = front.modes;
+    this.zoneShift = front.zoneShift;
     this.words = new Int32Array(memory.buffer);
     this.buckets = memory.reserveWords(HASH_SIZE);
     this.missing = memory.reserve(CAPACITY * Field.Size);
@@ -88,7 +95,7 @@ export class Records {
 
   /** There is still room for all that one instruction or one region can add. */
   get isNearlyFull(): boolean {
-    return this.count > CAPACITY - 0x2000;
+    return this.end - this.first > (CAPACITY - 0x2000) * Field.Size;
   }
 
   clear(): void {
@@ -96,9 +103,13 @@ export class Records {
     for (let record = this.first; record < this.end; record += Field.Size) this.setNote(record, Note.Handler, 0);
     this.buckets.fill(0);
     this.untranslatable.fill(0);
-    this.byLine.clear();
+    this.firstInLine.fill(0);
     this.fetched = [];
     this.end = this.first;
+  }
+
+  indexOf(record: number): number {
+    return (record - this.first) >> SIZE_SHIFT;
   }
 
   get(record: number, field: Field): number {
@@ -132,27 +143,29 @@ export class Records {
   }
 
   zoneOf(location: number): number {
-    return (location >>> this.front.zoneShift) & (this.front.modes.length - 1);
+    return (location >>> this.zoneShift) & (this.modes.length - 1);
   }
 
   /** Whether its mode is the one in force. */
   isCurrent(record: number): boolean {
-    return this.get(record, Field.Mode) === this.front.modes[this.zoneOf(this.get(record, Field.Location))];
+    return this.get(record, Field.Mode) === this.modes[this.zoneOf(this.get(record, Field.Location))];
   }
 
   /** The record of a location, which is made if need be. */
-  at(location: number, mode = this.front.modes[this.zoneOf(location)]): number {
+  at(location: number, mode = this.modes[this.zoneOf(location)]): number {
     const bucket = (location ^ (location >>> HASH_SHIFT) ^ (Math.imul(mode, MODE_SCATTER) >>> 16)) & (HASH_SIZE - 1);
-    for (let record = this.buckets[bucket]; record !== 0; record = this.get(record, Field.Chain)) {
-      if (this.get(record, Field.Location) === location && this.get(record, Field.Mode) === mode) return record;
+    const { words, buckets } = this;
+    for (let record = buckets[bucket]; record !== 0; record = words[(record + Field.Chain) >> 2]) {
+      if (words[(record + Field.Location) >> 2] === location && words[(record + Field.Mode) >> 2] === mode)
+        return record;
     }
     const record = this.end;
     this.end += Field.Size;
     this.fetched.push(undefined);
-    this.set(record, Field.Location, location);
-    this.set(record, Field.Mode, mode);
-    this.set(record, Field.Chain, this.buckets[bucket]);
-    this.buckets[bucket] = record;
+    words[(record + Field.Location) >> 2] = location;
+    words[(record + Field.Mode) >> 2] = mode;
+    words[(record + Field.Chain) >> 2] = buckets[bucket];
+    buckets[bucket] = record;
     return record;
   }
 
@@ -160,21 +173,22 @@ export class Records {
   fill(record: number, instruction: Fetched): void {
     const { address, length, next, target, operands } = instruction;
     if (operands.length > MOST_OPERANDS) throw new Error('An instruction has more operands than a record holds');
-    this.fetched[this.indexOf(record)] = instruction;
-    for (let index = 0; index < operands.length; index++) this.set(record, Field.Operands + 4 * index, operands[index]);
-    this.set(record, Field.Next, this.at(next));
-    this.set(record, Field.Target, target === undefined ? 0 : this.at(target));
-    const line = this.byLine.get(address >> LINE_SHIFT);
-    if (line) line.push(record);
-    else this.byLine.set(address >> LINE_SHIFT, [record]);
+    const { words, firstInLine } = this;
+    const index = this.indexOf(record);
+    this.fetched[index] = instruction;
+    words.set(operands, (record + Field.Operands) >> 2);
+    words[(record + Field.Next) >> 2] = this.at(next);
+    words[(record + Field.Target) >> 2] = target === undefined ? 0 : this.at(target);
+    const line = (address >> LINE_SHIFT) % LINE_BUCKETS;
+    this.nextInLine[index] = firstInLine[line];
+    firstInLine[line] = record;
     this.front.memory.mark(address, length, MARK_CODE, true);
   }
 
   blank(record: number): void {
     const instruction = this.instruction(record);
     if (!instruction) return;
-    const line = this.byLine.get(instruction.address >> LINE_SHIFT)!;
-    line.splice(line.indexOf(record), 1);
+    this.takeFromLine(record, (instruction.address >> LINE_SHIFT) % LINE_BUCKETS);
     this.fetched[this.indexOf(record)] = undefined;
     this.untranslatable[this.indexOf(record)] = 0;
     this.set(record, Field.Run, 0);
@@ -188,8 +202,10 @@ export class Records {
   /** The records that have at least this heat. */
   hotterThan(heat: number): number[] {
     const found: number[] = [];
-    for (let record = this.first; record < this.end; record += Field.Size)
-      if (this.heatOf(record) >= heat) found.push(record);
+    const { words, end } = this;
+    for (let record = this.first; record < end; record += Field.Size) {
+      if (words[(record + Field.Heat) >> 2] >>> 0 >= heat) found.push(record);
+    }
     return found;
   }
 
@@ -197,14 +213,18 @@ export class Records {
   within(address: number, length: number): number[] {
     const found: number[] = [];
     const end = address + length;
-    const search = (line: readonly number[] = []): void => {
-      for (const record of line) {
+    const firstLine = Math.max(0, (address >> LINE_SHIFT) - 1);
+    const lastLine = Math.min((end - 1) >> LINE_SHIFT, firstLine + LINE_BUCKETS - 1);
+    for (let line = firstLine; line <= lastLine; line++) {
+      for (
+        let record = this.firstInLine[line % LINE_BUCKETS];
+        record !== 0;
+        record = this.nextInLine[this.indexOf(record)]
+      ) {
         const instruction = this.instruction(record)!;
         if (instruction.address < end && address < instruction.address + instruction.length) found.push(record);
       }
-    };
-    if (length >> LINE_SHIFT > this.byLine.size) this.byLine.forEach((line) => search(line));
-    else for (let line = (address >> LINE_SHIFT) - 1; line << LINE_SHIFT < end; line++) search(this.byLine.get(line));
+    }
     return found;
   }
 
@@ -215,7 +235,7 @@ export class Records {
 
   /** Compiled code that does as `at` does, from one local to another, but gives `missing` for a new location. */
   lookUp(locationLocal: number, recordLocal: number): Code {
-    const { modes, zoneShift } = this.front;
+    const { modes, zoneShift } = this;
     const [location, record] = [getLocal(locationLocal), getLocal(recordLocal)];
     const zone = modes.length === 1 ? 0 : and(shr(location, zoneShift), modes.length - 1);
     const mode = load(4, shl(zone, 2), modes.byteOffset);
@@ -234,7 +254,15 @@ export class Records {
     return [setLocal(recordLocal, load(4, shl(bucket, 2), this.buckets.byteOffset)), block(found, search)];
   }
 
-  private indexOf(record: number): number {
-    return (record - this.first) >> SIZE_SHIFT;
+  private takeFromLine(record: number, line: number): void {
+    const { firstInLine, nextInLine } = this;
+    const after = nextInLine[this.indexOf(record)];
+    if (firstInLine[line] === record) {
+      firstInLine[line] = after;
+      return;
+    }
+    let before = this.indexOf(firstInLine[line]);
+    while (nextInLine[before] !== record) before = this.indexOf(nextInLine[before]);
+    nextInLine[before] = after;
   }
 }

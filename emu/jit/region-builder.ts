@@ -97,7 +97,7 @@ export class RegionBuilder extends Builder {
   }
 
   operand(index: number): number {
-    return this.instruction.operands[index];
+    return this.link(Field.Operands + 4 * index);
   }
 
   wideOperand(index: number): Code {

@@ -19,8 +19,8 @@ export interface Tuning {
 }
 
 export const THRIFTY: Tuning = {
-  warmUp: 30_000,
-  missesPerSet: 1500,
+  warmUp: 4000,
+  missesPerSet: 200,
   straysPerShape: 8000,
   reviewPeriod: 100_000,
   hot: 50_000,

@@ -61,7 +61,7 @@ export class Timeline {
   readonly log: LogEntry[] = [];
   readonly checkpoints = new Checkpoints(8, 16 << 20);
   /** The cycles between checkpoints. It grows with the run, so that they cost a long one next to nothing. */
-  private checkpointInterval = (elapsed: number): number => Math.max(50e6, elapsed / 4);
+  private checkpointInterval = (elapsed: number): number => Math.max(250e6, elapsed / 2);
   private applied = 0;
   private nextCheckpoint = 0;
   /** The rest of the log is what happened before going back, rather than input that is on its way. */

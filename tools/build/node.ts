@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { build, type BuildOptions, type Metafile } from 'esbuild';
 
 const COMMON = {
@@ -7,8 +7,12 @@ const COMMON = {
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
-  // fflate's Node build loads worker threads that are never used.
-  alias: { fflate: 'fflate/browser', 'string-width': './tools/build/ascii-width.ts' },
+  alias: {
+    // fflate's Node build loads worker threads that are never used.
+    fflate: 'fflate/browser',
+    'string-width': './tools/build/ascii-width.ts',
+    '@noble/hashes/sha2': './tools/build/native-sha256.ts',
+  },
   // Constants become literals, which the interpreters' switches need in order to become jump tables.
   minifySyntax: true,
   // Less to parse at each start. Names are kept, for stack traces.
@@ -50,7 +54,14 @@ export async function buildForNode(): Promise<Metafile[]> {
     }),
     build({ ...COMMON, entryPoints: ['src/cli/launcher.ts'], outfile: 'dist/cli.cjs', format: 'cjs' }),
   ]);
+  escapeToAscii('dist/command.cjs');
   chmodSync('dist/cli.cjs', 0o755);
   execFileSync(process.execPath, ['tools/build/warm-up.js'], { stdio: ['ignore', 'ignore', 'inherit'] });
   return bundles.map(({ metafile }) => metafile);
+}
+
+/** esbuild has done so everywhere but in regular expressions. Text that is all ASCII is far quicker for Node to read. */
+function escapeToAscii(path: string): void {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/[\x80-\uffff]/g, escape));
 }

@@ -7,8 +7,12 @@ import { Script } from 'node:vm';
 
 const filename = resolve('dist/command.cjs');
 const script = new Script(readFileSync(filename, 'utf8'), { filename });
-for (const game of ['msweep', 'mswep', 'sweeper', 'diamonds']) {
-  process.argv.splice(2, Infinity, 'run', game, '--frames', '3');
+const runs = [
+  ...['msweep', 'mswep', 'sweeper', 'diamonds'].map((game) => [game, '--frames', '3', '--engine', 'jit']),
+  [resolve(import.meta.dirname, 'warm-up.bat'), '--frames', '30'],
+];
+for (const words of runs) {
+  process.argv.splice(2, Infinity, 'run', ...words);
   process.exitCode = undefined;
   script.runInThisContext()(createRequire(filename), filename);
   while (process.exitCode === undefined) await setImmediate();

@@ -146,9 +146,16 @@ export class Core extends Registers {
     this.memory.mark(start, length, MARK_ROM, false);
   }
 
-  /** Whether reading any of a range takes more than a look at `memory.bytes`. */
-  isDevice(address: number, length: number): boolean {
-    return (this.memory.marksIn(address, length) & MARK_DEVICE) !== 0;
+  /** Whether reading a range takes no more than a look at `memory.bytes`. */
+  isPlainToRead(address: number, length: number): boolean {
+    return address + length <= this.words[Word.FlatLimit] && !(this.memory.marksIn(address, length) & MARK_DEVICE);
+  }
+
+  /** Whether a range is RAM that nobody watches, so that it may be written all at once. */
+  isPlainRam(address: number, length: number): boolean {
+    const { memory } = this;
+    if (address + length > this.words[Word.FlatLimit] || memory.isWatched(address, length)) return false;
+    return (memory.marksIn(address, length) & (MARK_DEVICE | MARK_ROM)) === 0;
   }
 
   /** Sends accesses in one window to the bus instead of RAM. A length of 0 shuts it. It is not saved. */

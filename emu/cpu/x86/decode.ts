@@ -27,6 +27,7 @@ const REGISTERS = [0, 1, 2, 3, 4].map((size) =>
       : new Operand(Kind.Register, size, 0, number),
   ),
 );
+const MEMORY = [0, 1, 2, 3, 4].map((size) => new Operand(Kind.Memory, size));
 const SEGMENTS = SEGMENT_REGISTERS.map((_, segment) => new Operand(Kind.Segment, 2, 0, Word.Selectors + segment));
 
 /** Turns bytes into instructions, for the interpreter, the compiler and the disassembler alike. */
@@ -146,9 +147,9 @@ export class Decoder {
     const size = this.sizeOf(code);
     switch (code[0]) {
       case 'E':
-        return modrm >= 0xc0 ? REGISTERS[size][modrm & 7] : new Operand(Kind.Memory, size);
+        return modrm >= 0xc0 ? REGISTERS[size][modrm & 7] : memoryOperand(size);
       case 'M':
-        return modrm >= 0xc0 ? this.refuse(Op.Invalid) : new Operand(Kind.Memory, size);
+        return modrm >= 0xc0 ? this.refuse(Op.Invalid) : memoryOperand(size);
       case 'R':
         return new Operand(Kind.Real, size);
       case 'G':
@@ -168,7 +169,7 @@ export class Decoder {
         return new Operand(Kind.Relative, this.operandSize, this.signed(size));
       case 'O':
         instruction.displacement = this.tail(instruction.addressMask < 0 ? 4 : 2);
-        return new Operand(Kind.Memory, size);
+        return memoryOperand(size);
       case 'P': {
         const offset = new Operand(Kind.Immediate, this.operandSize, this.signed(this.operandSize));
         instruction.source = new Operand(Kind.Immediate, 2, this.signed(2));
@@ -252,6 +253,10 @@ export class Decoder {
     for (let index = 0; index < length; index++) value |= this.next() << (8 * index);
     return (value << (32 - 8 * length)) >> (32 - 8 * length);
   }
+}
+
+function memoryOperand(size: number): Operand {
+  return size < MEMORY.length ? MEMORY[size] : new Operand(Kind.Memory, size);
 }
 
 function hasImmediate({ target, source, extra }: Instruction): boolean {

@@ -135,40 +135,46 @@ function advance(words: Int32Array, { size, addressMask }: Instruction, pointer:
   return before & addressMask;
 }
 
-/** Does `count` repetitions of MOVS or STOS at once, if they go upwards through plain memory. */
+/** Does `count` repetitions of MOVS or STOS at once, if they go through plain memory. */
 function transferBlock(cpu: Core, instruction: Instruction, count: number): boolean {
   const { words } = cpu;
   const { op, size, segment, addressMask } = instruction;
   const length = count * size;
-  const targetOffset = (words[Word.DI] & addressMask) >>> 0;
-  const sourceOffset = op === Op.Movs ? (words[Word.SI] & addressMask) >>> 0 : 0;
-  if (words[Word.Control] & Flag.Direction || Math.max(targetOffset, sourceOffset) + length > 0x10000) return false;
+  const belowFirst = words[Word.Control] & Flag.Direction ? length - size : 0;
+  const targetOffset = ((words[Word.DI] & addressMask) >>> 0) - belowFirst;
+  const sourceOffset = op === Op.Movs ? ((words[Word.SI] & addressMask) >>> 0) - belowFirst : targetOffset;
+  if (Math.min(targetOffset, sourceOffset) < 0 || Math.max(targetOffset, sourceOffset) + length > 0x10000) return false;
   const to = words[Word.Bases + Segment.ES] + targetOffset;
   const from = op === Op.Movs ? words[Word.Bases + segment] + sourceOffset : to;
   return copyBlock(cpu, instruction, from, to, length);
 }
 
-/** The same between physical addresses. For STOS, `from` is `to`. */
-function copyBlock(
-  cpu: Core,
-  { op, size, addressMask }: Instruction,
-  from: number,
-  to: number,
-  length: number,
-): boolean {
-  const { words } = cpu;
-  const { bytes } = cpu.memory;
-  if (from < to && to < from + length) return false;
-  if (cpu.isDevice(from, length) || !cpu.memory.claim(to, length)) return false;
-  if (op === Op.Movs) {
-    bytes.copyWithin(to, from, from + length);
-    cpu.setBits(Word.SI, addressMask, words[Word.SI] + length);
-  } else {
-    const value = words[Word.AX];
-    for (let index = 0; index < length; index++) bytes[to + index] = value >> (8 * (index & (size - 1)));
-  }
-  cpu.setBits(Word.DI, addressMask, words[Word.DI] + length);
+/** The same between the lowest physical addresses of two ranges. For STOS, `from` is `to`. */
+function copyBlock(cpu: Core, instruction: Instruction, from: number, to: number, length: number): boolean {
+  const { words, memory } = cpu;
+  const { op, size, addressMask } = instruction;
+  const step = words[Word.Control] & Flag.Direction ? -length : length;
+  // A target that lies ahead of the source, and within it, repeats a pattern.
+  const period = Math.sign(step) * (to - from);
+  const repeats = period > 0 && period < length;
+  if (repeats && (step < 0 || period < size)) return false;
+  if (length === 0 || !cpu.isPlainToRead(from, length) || !cpu.isPlainRam(to, length)) return false;
+  if (op === Op.Stos) {
+    for (let index = 0; index < size; index++) memory.bytes[to + index] = words[Word.AX] >> (8 * index);
+    repeatPattern(memory.bytes, to, size, length);
+  } else if (repeats) repeatPattern(memory.bytes, from, period, period + length);
+  else memory.bytes.copyWithin(to, from, from + length);
+  memory.stored(to, length);
+  if (op === Op.Movs) cpu.setBits(Word.SI, addressMask, words[Word.SI] + step);
+  cpu.setBits(Word.DI, addressMask, words[Word.DI] + step);
   return true;
+}
+
+/** Fills a range with its first `period` bytes. */
+function repeatPattern(bytes: Uint8Array, start: number, period: number, length: number): void {
+  for (let done = period; done < length; done *= 2) {
+    bytes.copyWithin(start + done, start, start + Math.min(done, length - done));
+  }
 }
 
 /** Passes quickly over the bytes at which a CMPSB or SCASB goes on, short of the last. Returns how many there were. */

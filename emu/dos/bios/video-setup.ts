@@ -77,10 +77,11 @@ export class VideoSetup {
     const planes = this.vga.memory.open();
     const rows = Math.min(height, GLYPH_STRIDE);
     for (let index = 0; index < Math.min(count, 256); index++) {
+      const dots = this.pc.memory.bytes(segmentOf(glyphs), offsetOf(glyphs) + index * height, rows);
+      const start = fontAddress(block) + (first + index) * GLYPH_STRIDE;
       for (let row = 0; row < rows; row++) {
-        const address = (fontAddress(block) + (first + index) * GLYPH_STRIDE + row) & (PLANE_SIZE - 1);
-        const dots = this.pc.memory.byte(segmentOf(glyphs), offsetOf(glyphs) + index * height + row);
-        planes[address] = (planes[address] & ~0xff0000) | (dots << 16);
+        const address = (start + row) & (PLANE_SIZE - 1);
+        planes[address] = (planes[address] & ~0xff0000) | (dots[row] << 16);
       }
     }
     this.vga.memory.settle();

@@ -3,6 +3,8 @@ import { hex } from '../../core/hex.ts';
 
 export interface PortDevice {
   readPort(port: number): number;
+  /** As a `Bus` has it. */
+  steadyCycles?(port: number): number;
   writePort(port: number, value: number): void;
 }
 
@@ -43,6 +45,10 @@ export class Ports implements PortDevice {
     if (port < PORT_COUNT) return this.devices[port].readPort(port) & 0xff;
     this.reportHigh('ports from 400h up');
     return 0xff;
+  }
+
+  steadyCycles(port: number): number {
+    return port < PORT_COUNT ? (this.devices[port].steadyCycles?.(port) ?? 0) : 0;
   }
 
   writePort(port: number, value: number): void {

@@ -54,6 +54,12 @@ export class Beam implements Stateful {
     return line >= 0 && line < this.visibleLines && line - Math.floor(line) < VISIBLE_PART_OF_LINE ? 0 : NOT_DISPLAYING;
   }
 
+  /** For how long `status` is sure to stay as it is. A cycle is left over for rounding. */
+  get cyclesOfSameStatus(): number {
+    const { position } = this;
+    return Math.max(0, Math.floor((this.nextEdge(position) - position) * this.lineCycles) - 1);
+  }
+
   syncState(state: StateFields): void {
     this.began = state.number('began', this.began, FINITE);
     this.lineCycles = state.number('lineCycles', this.lineCycles, FINITE);
@@ -68,6 +74,14 @@ export class Beam implements Stateful {
 
   private get position(): number {
     return (this.clock.now - this.began) / this.lineCycles;
+  }
+
+  private nextEdge(position: number): number {
+    if (position < RETRACE_LINES) return RETRACE_LINES;
+    if (position < this.topLine) return this.topLine;
+    if (position >= this.topLine + this.visibleLines) return this.totalLines;
+    const lineStart = Math.floor(position);
+    return lineStart + (position - lineStart < VISIBLE_PART_OF_LINE ? VISIBLE_PART_OF_LINE : 1);
   }
 
   private begin(cycle: number): void {

@@ -163,8 +163,15 @@ export class Vga implements PortDevice, Stateful {
     }
   }
 
+  steadyCycles(port: number): number {
+    return this.decode(port) === Port.Status ? this.beam.cyclesOfSameStatus : 0;
+  }
+
   writePort(port: number, value: number): void {
     const { registers } = this;
+    // Mode X programs choose their planes for every column of pixels.
+    const isMapMask = port === Port.Sequencer + 1 && this.sequencerIndex === Sequencer.MapMask;
+    if (isMapMask && this.memory.tryMapMask(value)) return;
     switch (this.decode(port)) {
       case Port.DacData:
         return this.writeDac(value);

@@ -78,6 +78,14 @@ export class VideoMemory implements Stateful {
     this.mapWindow();
   }
 
+  /** Sets the map mask, unless that might change more than which planes take a write. */
+  tryMapMask(value: number): boolean {
+    if (this.shortcut !== 'none' || this.superVga?.mode) return false;
+    this.registers.sequencer[Sequencer.MapMask] = value;
+    this.planeMask = this.cpu.planeWindow.words[PlaneWord.Mask] = spread(value);
+    return true;
+  }
+
   settle(): void {
     this.setShortcut(this.possibleShortcut);
     this.mapWindow();

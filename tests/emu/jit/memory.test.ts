@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { GuestMemory, MARK_CODE, MARK_DEVICE, MARK_OPEN } from '../../../emu/core/memory.ts';
+import { GuestMemory, MARK_CODE, MARK_OPEN } from '../../../emu/core/memory.ts';
 import { PAGE_BYTES, pagesOf } from '../../../emu/core/pages.ts';
 import { captureState, restoreState, STATE_VERSION } from '../../../emu/core/state.ts';
 
@@ -80,16 +80,6 @@ describe('watches', () => {
     memory.watch(() => {});
     memory.stored(0, 1);
     expect(memory.marks[0]).toBe(0);
-    expect(memory.claim(0x5000, 8)).toBe(false);
+    expect(memory.isWatched(0x5000, 8)).toBe(true);
   });
-});
-
-it.each([
-  ['code', MARK_CODE],
-  ['a device', MARK_DEVICE],
-])('a range cannot be claimed if its last byte is %s', (_, mark) => {
-  const memory = new GuestMemory(SIZE);
-  memory.mark(0x1010, 1, mark, true);
-  expect(memory.claim(0x1001, 16)).toBe(false);
-  expect(memory.claim(0x1001, 15)).toBe(true);
 });

@@ -24,9 +24,9 @@ export class X86FrontEnd implements FrontEnd {
   constructor(readonly processor: X86) {
     this.memory = processor.memory;
     this.clock = processor.clock;
-    this.modes = this.memory.reserveWords(1);
-    this.helpers = createHelpers(processor);
     this.knownModes = new Modes(processor);
+    this.modes = this.knownModes.inForce;
+    this.helpers = createHelpers(processor, this.knownModes);
   }
 
   get location(): number {
@@ -35,7 +35,7 @@ export class X86FrontEnd implements FrontEnd {
   }
 
   refreshModes(): void {
-    this.modes[0] = this.knownModes.current;
+    this.knownModes.refresh();
   }
 
   isCalm(): boolean {
@@ -48,6 +48,7 @@ export class X86FrontEnd implements FrontEnd {
 
   enter(): void {
     this.processor.planeWindow.heedWatches();
+    this.helpers.forgetLastRead();
   }
 
   leave(location: number): void {
@@ -55,7 +56,7 @@ export class X86FrontEnd implements FrontEnd {
   }
 
   fetch(location: number): Fetched | undefined {
-    const [mode] = this.modes;
+    const mode = this.modes[0];
     const instruction = mode & Mode.Guarded ? this.fetchGuarded(location, mode) : this.fetchPlain(location);
     return instruction && new X86Fetched(this, instruction, location, mode);
   }
@@ -102,7 +103,6 @@ class X86Fetched implements Fetched {
   readonly next: number;
   readonly target: number | undefined;
   readonly shape: string;
-  readonly operands: number[];
 
   constructor(
     private readonly front: X86FrontEnd,
@@ -116,7 +116,10 @@ class X86Fetched implements Fetched {
     this.next = (location + length) | 0;
     this.target = targetOf(instruction, this.next, mode);
     this.shape = shapeOf(instruction, mode);
-    this.operands = operandsOf(front.processor, instruction);
+  }
+
+  get operands(): number[] {
+    return operandsOf(this.front.processor, this.instruction);
   }
 
   get passage(): Passage {

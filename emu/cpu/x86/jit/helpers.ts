@@ -1,13 +1,43 @@
 import type { Helper } from '../../../jit/front-end.ts';
 import type { Core } from '../core.ts';
+import { Fault } from '../fault.ts';
 import { readPorts, writePorts } from '../ports.ts';
+import { loadSelector } from '../protection/segments.ts';
+import type { Segment } from '../registers.ts';
 import { executeFunction } from '../x87/functions.ts';
+import type { Modes } from './modes.ts';
+
+/** The words of `Helpers.lastRead`. */
+export const enum LastRead {
+  Port,
+  Value,
+  /** The port gives the same value again while the slice has more cycles left than this. */
+  SteadyAbove,
+  Count,
+}
+
+/** What `loadSelector` has done. */
+export const enum Loaded {
+  Nothing = 0,
+  Paragraph = 1,
+  Descriptor = 2,
+  /** Added to either. */
+  InNewMode = 4,
+}
+
+const NOT_STEADY = 0x7fff_ffff;
 
 /** What compiled code calls out for. */
 export interface Helpers {
   /** A device may report the instruction that reached it, so these take its location; then the port, with the size above it. */
   readonly readPort: Helper;
   readonly writePort: Helper;
+  /** Where `readPort` leaves its result. */
+  readonly lastRead: Int32Array;
+  /** For whenever a device may have changed. */
+  forgetLastRead(): void;
+  /** In protected mode, takes a data segment's number and a selector. Where that would fault, it does nothing. */
+  readonly loadSelector: Helper;
   /** These take a physical address, a size and a value. They change neither time nor RAM. */
   readonly readDevice: Helper;
   readonly writeDevice: Helper;
@@ -15,16 +45,30 @@ export interface Helpers {
   readonly computeFunction: Helper;
 }
 
-export function createHelpers(cpu: Core): Helpers {
-  const { bus } = cpu;
+export function createHelpers(cpu: Core, modes: Modes): Helpers {
+  const { bus, clock, memory } = cpu;
+  const lastRead = memory.reserveWords(LastRead.Count);
   const offsetIn = (location: number): number => (cpu.isGuarded ? location : location & 0xffff);
   return {
     readPort(location, port) {
       cpu.start = offsetIn(location);
-      return readPorts(bus, port & 0xffff, port >> 16);
+      const size = port >> 16;
+      lastRead[LastRead.Port] = port;
+      lastRead[LastRead.Value] = readPorts(bus, port & 0xffff, size);
+      lastRead[LastRead.SteadyAbove] = clock.remaining - (size === 1 ? (bus.steadyCycles?.(port & 0xffff) ?? 0) : 0);
+      return 0;
+    },
+    lastRead,
+    forgetLastRead() {
+      lastRead[LastRead.SteadyAbove] = NOT_STEADY;
+    },
+    loadSelector(segment, selector) {
+      const loaded = tryLoading(cpu, segment, selector & 0xffff);
+      return loaded !== Loaded.Nothing && modes.refresh() ? loaded | Loaded.InNewMode : loaded;
     },
     writePort(location, port, value) {
       cpu.start = offsetIn(location);
+      lastRead[LastRead.SteadyAbove] = NOT_STEADY;
       writePorts(bus, port & 0xffff, port >> 16, value);
       return 0;
     },
@@ -42,4 +86,21 @@ export function createHelpers(cpu: Core): Helpers {
       return 0;
     },
   };
+}
+
+/** A load may write to the tables, and only the interpreter can tell a watcher which instruction did that. */
+function tryLoading(cpu: Core, segment: Segment, selector: number): Loaded {
+  const { protection, memory } = cpu;
+  if (!protection.isEnabled || memory.isWatched(0, memory.size)) return Loaded.Nothing;
+  if (protection.isVirtual8086) {
+    cpu.loadSegment(segment, selector);
+    return Loaded.Paragraph;
+  }
+  try {
+    loadSelector(cpu, segment, selector);
+    return Loaded.Descriptor;
+  } catch (error) {
+    if (error instanceof Fault) return Loaded.Nothing;
+    throw error;
+  }
 }

@@ -69,7 +69,7 @@ export function needsInterpreter({ op, size }: Instruction, mode: number, hasHig
   if (family === Family.Port || op === Op.Outs) return !(mode & Mode.MayUsePorts);
   if (op === Op.Cli || op === Op.Sti) return !(mode & Mode.MayMaskInterrupts);
   if (isX87 || op === Op.Wait) return !(mode & Mode.MayUseX87);
-  return movesFlags || op === Op.Enter || [Family.Segment, Family.Far, Family.Interrupt].includes(family);
+  return movesFlags || op === Op.Enter || family === Family.Far || family === Family.Interrupt;
 }
 
 /** Works out the processor's mode, and numbers the code segments that it meets. */
@@ -78,10 +78,21 @@ export class Modes {
   /** By base, and then by limit. */
   private readonly numbers = new Map<number, Map<number, number>>();
   private lastNumber = 0;
+  /** The one zone's, where compiled code can read it. */
+  readonly inForce: Int32Array;
 
-  constructor(private readonly cpu: Core) {}
+  constructor(private readonly cpu: Core) {
+    this.inForce = cpu.memory.reserveWords(1);
+  }
 
-  get current(): number {
+  /** Gives whether the mode has changed. */
+  refresh(): boolean {
+    const before = this.inForce[0];
+    this.inForce[0] = this.current;
+    return this.inForce[0] !== before;
+  }
+
+  private get current(): number {
     const { words, isGuarded } = this.cpu;
     if (isGuarded) return this.guarded;
     return words[Word.Bases + Segment.SS] + SEGMENT_REACH <= LOWEST_DEVICE ? Mode.PlainStack : 0;

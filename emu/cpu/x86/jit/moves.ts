@@ -1,7 +1,6 @@
 import { add, and, or, rotl, rotr, sar, select, signed, sub, unsigned, type Value } from '../../../jit/wasm.ts';
 import { Kind, Op } from '../instruction.ts';
 import { Word } from '../registers.ts';
-import { farPointer } from './control.ts';
 import { Slot } from './operands.ts';
 import type { State } from './state.ts';
 
@@ -54,21 +53,6 @@ export function translateMove(state: State): boolean {
       break;
     default:
       return (op === Op.Nop || op === Op.Wait) && target.kind === Kind.None;
-  }
-  return true;
-}
-
-/** A load of SS is left to the interpreter: it holds interrupts off, and may change the mode. */
-export function translateSegment(state: State): boolean {
-  const { builder } = state;
-  const { op, size, target, extra } = state.instruction;
-  if ((op === Op.LoadFar ? extra : target).word === Word.StackSelector) return false;
-  if (op === Op.LoadFar) {
-    const [offset, segment] = farPointer(state);
-    state.loadSelector(builder.operand(Slot.Extra), segment);
-    state.target().write(offset);
-  } else {
-    state.loadSelector(builder.operand(Slot.Target), op === Op.MovSegment ? state.source().read() : state.pop(size)[0]);
   }
   return true;
 }

@@ -1,13 +1,13 @@
-import { or, unsigned } from '../../../jit/wasm.ts';
-import { Op } from '../instruction.ts';
 import { Family, TRAITS } from '../traits.ts';
 import { translateAlu, translateDigits, translateDivide, translateMultiply } from './arithmetic.ts';
 import { translateBits } from './bits.ts';
 import { translateFar, translateNear } from './control.ts';
 import { translateFlags, translateInterrupt } from './interrupts.ts';
 import { needsInterpreter } from './modes.ts';
-import { translateMove, translateSegment, translateStack } from './moves.ts';
+import { translateMove, translateStack } from './moves.ts';
 import { Slot } from './operands.ts';
+import { translatePort } from './ports.ts';
+import { translateSegment } from './segments.ts';
 import { translateShift } from './shifts.ts';
 import type { State } from './state.ts';
 import { translateString } from './strings.ts';
@@ -44,18 +44,4 @@ export function translate(state: State): boolean {
   if (needsInterpreter(instruction, state.mode, state.cpu.hasProtection)) return false;
   builder.spend(builder.operand(Slot.Cycles));
   return TRANSLATIONS[TRAITS[instruction.op].family](state);
-}
-
-function translatePort(state: State): boolean {
-  const { builder, helpers } = state;
-  const { op, target, source } = state.instruction;
-  if (op === Op.In) {
-    const port = unsigned(state.source().read(), source.size);
-    state.target().write(builder.callHelper(helpers.readPort, builder.location, or(port, target.size << 16)));
-  } else {
-    const port = unsigned(state.target().read(), target.size);
-    builder.callHelper(helpers.writePort, builder.location, or(port, source.size << 16), state.source().read());
-  }
-  builder.leaveIfDisturbed();
-  return true;
 }

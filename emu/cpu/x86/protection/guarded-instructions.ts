@@ -12,7 +12,7 @@ import { Cr0 } from './protection.ts';
 import { loadSelector } from './segments.ts';
 import { checkPorts } from './tasks.ts';
 
-const DESCRIPTOR_CYCLES = 6;
+export const DESCRIPTOR_CYCLES = 6;
 
 /**
  * What protection changes in the instructions that real mode has too. Gives false for one that has passed its checks,

@@ -1,0 +1,3 @@
+@echo off
+echo warm > WARM.TXT
+type WARM.TXT
