@@ -80,7 +80,8 @@ export class CodeCache {
   /** The pages from `first` up to `end` have been mapped anew. */
   forgetPages(first: number, end: number): void {
     const { holdsCode } = this;
-    for (let page = holdsCode.indexOf(1, first); page >= 0 && page < end; page = holdsCode.indexOf(1, page)) {
+    for (let page = first; page < end; page++) {
+      if (holdsCode[page] === 0) continue;
       holdsCode[page] = 0;
       this.pages.delete(page);
       this.forget(page << PAGE_SHIFT, (page + 1) << PAGE_SHIFT);

@@ -9,21 +9,20 @@ export class PageTables {
   /** Compiled code reads these two. */
   readonly read: Int32Array;
   readonly write: Int32Array;
-  /** 1 at the first page of each run, and after the last. Any other page simply follows the one before. */
-  private readonly runStarts = new Uint8Array(PAGE_COUNT + 1);
+  /** The first page of each run, in order, and then the end. Any other page simply follows the one before. */
+  private readonly runStarts = [0, PAGE_COUNT];
 
   constructor(memory: GuestMemory) {
     this.read = memory.reserveWords(PAGE_COUNT).fill(UNMAPPED);
     this.write = memory.reserveWords(PAGE_COUNT).fill(UNMAPPED);
-    this.runStarts[PAGE_COUNT] = 1;
   }
 
   /** Makes a run of the pages from `first` up to `end`. Returns whether any of them now reads differently. */
   map(first: number, end: number, offset: number, writable: boolean): boolean {
     const isReadAnew = this.set(this.read, first, end, offset);
     this.set(this.write, first, end, writable ? offset : UNMAPPED);
-    this.runStarts.fill(0, first, end);
-    this.runStarts[first] = this.runStarts[end] = 1;
+    const from = this.runsUpTo(first - 1);
+    this.runStarts.splice(from, this.runsUpTo(end) - from, first, end);
     return isReadAnew;
   }
 
@@ -46,6 +45,14 @@ export class PageTables {
   }
 
   private nextRun(page: number): number {
-    return this.runStarts.indexOf(1, page + 1);
+    return this.runStarts[this.runsUpTo(page)];
+  }
+
+  /** How many runs start at or before a page. */
+  private runsUpTo(page: number): number {
+    const { runStarts } = this;
+    let count = 0;
+    while (count < runStarts.length && runStarts[count] <= page) count++;
+    return count;
   }
 }

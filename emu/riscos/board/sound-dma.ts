@@ -98,7 +98,8 @@ export class SoundDma implements Stateful {
     const rightShares = Array.from({ length: 8 }, (_, channel) => (vidc.stereoImage(channel) - 1) / 6);
     const address = pageTable.locate(this.pointer);
     for (let first = 0; first < count; first += group) {
-      let [left, right] = [0, 0];
+      let left = 0;
+      let right = 0;
       for (let at = first; at < first + group; at++) {
         const level = LEVELS[ram.bytes[address + at]] / group;
         left += level * (1 - rightShares[at & 7]);

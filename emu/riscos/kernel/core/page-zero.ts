@@ -12,25 +12,26 @@ export function keepInPageZero<Name extends string>(
   record: Record<NoInfer<Name>, number>,
   places: Readonly<Record<Name, Place | readonly Place[]>>,
 ): void {
-  const read = ([address, bytes]: Place): number =>
+  const read = (address: number, bytes: number): number =>
     bytes === 4
       ? ram.view.getInt32(address, true)
       : ram.view.getUint32(address, true) + ram.bytes[address + 4] * 2 ** 32;
 
-  const write = (place: Place, value: number): void => {
-    if (read(place) === value) return;
-    ram.write32(place[0], value);
-    if (place[1] === 5 && read(place) !== value) ram.write8(place[0] + 4, Math.floor(value / 2 ** 32));
+  const write = (address: number, bytes: number, value: number): void => {
+    if (read(address, bytes) === value) return;
+    ram.write32(address, value);
+    if (bytes === 5 && read(address, bytes) !== value) ram.write8(address + 4, Math.floor(value / 2 ** 32));
   };
 
   for (const name of Object.keys(places) as Name[]) {
     const copies = (typeof places[name][0] === 'number' ? [places[name]] : places[name]) as readonly Place[];
+    const [address, bytes] = copies[0];
     let exact = record[name];
     Object.defineProperty(record, name, {
-      get: () => (Math.floor(exact) === read(copies[0]) ? exact : read(copies[0])),
+      get: () => (Math.floor(exact) === read(address, bytes) ? exact : read(address, bytes)),
       set(value: number) {
         exact = value;
-        for (const place of copies) write(place, Math.floor(value));
+        for (const place of copies) write(place[0], place[1], Math.floor(value));
       },
     });
     record[name] = exact;

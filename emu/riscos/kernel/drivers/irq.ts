@@ -72,7 +72,8 @@ export class IrqDriver implements InterruptController, Stateful {
   enable(device: number, isEnabled: boolean): void {
     const { ioc } = this.parts;
     const register = device < 8 ? IocRegister.MaskA : IocRegister.MaskB;
-    const [mask, bit] = [ioc.read(register), 1 << (device & 7)];
+    const mask = ioc.read(register);
+    const bit = 1 << (device & 7);
     if (((mask & bit) !== 0) !== isEnabled) ioc.write(register, mask ^ bit);
   }
 

@@ -19,7 +19,7 @@ export function vduVariable(vdu: Vdu, number: number): number {
   if (vdu.otherVariables.has(number)) return vdu.otherVariables.get(number)!();
   if (number < 128) return modeVariables(vdu.canvas.mode)[number] ?? 0;
   if (number >= 256) return [t.right - t.left, t.bottom - t.top][number - 256] ?? 0;
-  const characterSizes = [8, 8, 8, 8];
+  // After the last mode come the sizes and spacings of characters, for VDU 5 and then for VDU 4.
   // prettier-ignore
   return [
     g.left, g.bottom, g.right, g.top, t.left, t.bottom, t.right, t.top,
@@ -27,6 +27,6 @@ export function vduVariable(vdu: Vdu, number: number): number {
     vdu.canvas.start, vdu.screen.start + vdu.shownOffset, vdu.screen.size,
     g.foregroundAction, g.backgroundAction, g.foreground, g.background, t.foreground, t.background,
     g.foregroundTint, g.backgroundTint, t.foregroundTint, t.backgroundTint,
-    LAST_MODE, ...characterSizes, 0, ...characterSizes,
+    LAST_MODE, 8, 8, 8, 8, 0, 8, 8, 8, 8,
   ][number - 128] ?? 0;
 }
