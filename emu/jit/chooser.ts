@@ -5,7 +5,8 @@ import type { Region, Regions } from './regions.ts';
 import type { Tuning } from './tuning.ts';
 
 /** Code that has this share of the heat that earns a region is taken along with its neighbours. */
-const WARM_SHARE = 1 / 12;
+const WARM_SHARE = 1 / 6;
+const COOL_SHARE = 1 / 500;
 /** Going from one function to another takes as long as this many handlers. */
 export const CROSSING_COST = 3;
 /** A new region takes in old ones beside it, as long as they add no more than its own size, or than this. */
@@ -96,7 +97,11 @@ export class Chooser {
   private plan(members: Set<number>, absorbed: readonly Region[]): Plan {
     for (const region of absorbed) for (const member of region.members.keys()) members.add(member);
     const entries = absorbed.flatMap((region) => region.places);
-    return planRegion(this.records, members, entries, members.size <= this.tuning.largestTightRegion);
+    const { records, tuning } = this;
+    const isTight = members.size <= tuning.largestTightRegion;
+    // Without an entry, a way back from cooler code would go on through handlers. In a tight region, each costs a copy.
+    const waysBack = records.reachedFromOutside(members, tuning.hot * (isTight ? WARM_SHARE / 2 : COOL_SHARE));
+    return planRegion(records, members, [...entries, ...waysBack], isTight);
   }
 
   private hasLoop(members: ReadonlySet<number>): boolean {

@@ -12,6 +12,8 @@ import type { Tuning } from './tuning.ts';
 
 /** Making a module costs as much as translating this many instructions. */
 const MODULE_COST = 12;
+/** An instruction in a region takes this share of the heat that earns one from the budget, since most have less. */
+const BUDGET_SHARE = 0.4;
 /** One review compiles no more regions once it has translated this many instructions, so that it is never a long pause. */
 const MOST_PER_REVIEW = 300;
 /** A review looks at every record, so it waits for this many more runs of a handler for each. */
@@ -256,7 +258,7 @@ export class Compiler implements Runtime {
     let translated = 0;
     for (const plan of this.chooser.plans()) {
       const { size } = this.regions.add(plan);
-      this.budget -= (size + MODULE_COST) * this.tuning.hot;
+      this.budget -= (size + MODULE_COST) * this.tuning.hot * BUDGET_SHARE;
       translated += size;
       if (this.budget <= 0 || translated >= MOST_PER_REVIEW) return;
     }

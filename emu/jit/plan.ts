@@ -42,14 +42,13 @@ export function planRegion(
       if (isBackward && !isNext && passage !== Passage.ByReturn) loopHeads.add(successor);
     }
   }
-  const joins: number[] = [];
   for (const [member, from] of sources) {
     // Heat that nothing here accounts for has come by a computed jump, or from other code.
     const explained = from.reduce((sum, source) => sum + records.heatOf(source), 0);
     if (from.length === 0 || records.heatOf(member) > 2 * explained + 2 || loopHeads.has(member)) entries.add(member);
-    if (from.length > 1) joins.push(member);
+    if (from.length > 1 && !isTight) entries.add(member);
   }
-  return { members, entries, leaders: isTight ? loopHeads : new Set([...entries, ...joins]), isTight };
+  return { members, entries, leaders: isTight ? loopHeads : entries, isTight };
 }
 
 /** Whether a record can be in a region: a handler must be able to stand in for it at the end of a slice. */

@@ -209,6 +209,13 @@ export class Records {
     return found;
   }
 
+  /** Those of a set that an instruction outside it has led to, this often or more. */
+  reachedFromOutside(set: ReadonlySet<number>, leastHeat: number): number[] {
+    const outsiders = this.hotterThan(leastHeat).filter((record) => !set.has(record));
+    const reached = outsiders.flatMap((record) => [this.get(record, Field.Next), this.get(record, Field.Target)]);
+    return reached.filter((record) => set.has(record));
+  }
+
   /** The records whose instructions have a cell in a range. */
   within(address: number, length: number): number[] {
     const found: number[] = [];

@@ -2,11 +2,13 @@ import { InputError } from '../../emu/core/errors.ts';
 import { parseArguments } from './arguments.ts';
 import { COMMANDS } from './commands.ts';
 import { complain, STATUS, warn } from './console.ts';
+import { optimiseLater } from './patience.ts';
 
 async function main(): Promise<number> {
   const invocation = parseArguments(process.argv.slice(2));
   if (!invocation) return STATUS.done;
   const command = await COMMANDS[invocation.command].load();
+  optimiseLater();
   return command(invocation.args as never, invocation.plan);
 }
 

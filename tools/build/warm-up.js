@@ -5,6 +5,9 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { Script } from 'node:vm';
 
+// V8 refuses bytecode that was made under other flags than it starts with.
+createRequire(import.meta.url)('node:v8').setFlagsFromString = () => {};
+
 const filename = resolve('dist/command.cjs');
 const script = new Script(readFileSync(filename, 'utf8'), { filename });
 const runs = [
