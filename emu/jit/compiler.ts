@@ -30,8 +30,10 @@ const MOST_AHEAD = 16;
 
 /** Leaving compiled code and coming back takes as long as the interpreter takes for this many instructions. */
 const EXIT_COST = 3;
+/** And filling a record, as this many. */
+const FILL_COST = 4;
 const MOST_GAIN = 12_000;
-const LONG_REST = 20_000;
+const LONG_REST = 100_000;
 
 interface History {
   /** The count of instructions when it was last overwritten. */
@@ -62,9 +64,9 @@ export class Compiler implements Runtime {
   /** What may still be spent on regions, in runs of a handler. Running handlers earns it. */
   private budget = 0;
   private handledInstructions = 0;
-  /** Instructions that compiled code has run, less the cost of its exits, lately. */
+  /** Instructions that compiled code has run, less the cost of its exits and its records, lately. */
   private gain = 0;
-  /** Runs of the interpreter, each as far as a jump, that come before compiled code is tried again. */
+  /** Instructions for the interpreter that come before compiled code is tried again. */
   private rest = 0;
   private trials = 0;
   private breakpoints: ReadonlySet<number> = new Set();
@@ -95,8 +97,9 @@ export class Compiler implements Runtime {
     const { shared } = dispatcher;
     while (clock.remaining > 0 && front.isCalm()) {
       if (this.rest > 0 && this.breakpoints.size === 0) {
-        this.rest--;
+        const before = processor.instructions;
         front.interpret(Until.Jump);
+        this.rest -= 1 + processor.instructions - before;
         continue;
       }
       if (records.isNearlyFull) this.forgetAll();
@@ -202,7 +205,7 @@ export class Compiler implements Runtime {
     }
   }
 
-  /** Where nearly every instruction is handed back, as in a loop of faults, the interpreter is quicker left alone. */
+  /** Where nearly every instruction is handed back, as in a loop of faults, or runs only once, the interpreter is quicker left alone. */
   private noteProgress(instructions: number, needsInterpreter: boolean): void {
     this.gain = Math.min(this.gain + instructions - (needsInterpreter ? EXIT_COST : 0), MOST_GAIN);
     if (this.gain > -MOST_GAIN) return;
@@ -222,6 +225,7 @@ export class Compiler implements Runtime {
     if (!instruction || records.zoneOf(instruction.next) !== records.zoneOf(location)) return false;
     if (this.stops.size > 0) this.stops.delete(this.addressOf(record));
     records.fill(record, instruction);
+    this.gain -= FILL_COST;
     return true;
   }
 

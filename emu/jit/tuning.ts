@@ -19,7 +19,7 @@ export interface Tuning {
 }
 
 export const THRIFTY: Tuning = {
-  warmUp: 4000,
+  warmUp: 12_000,
   missesPerSet: 200,
   straysPerShape: 8000,
   reviewPeriod: 100_000,

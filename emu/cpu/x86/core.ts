@@ -308,6 +308,7 @@ export class Core extends Registers {
       if (size === 4) return view.getInt32(address, true);
       return size === 1 ? view.getInt8(address) : view.getInt16(address, true);
     }
+    if (address >= this.memory.size) return 0;
     if (marks[address] & MARK_DEVICE) this.noteDevice();
     let value = 0;
     for (let index = 0; index < size; index++) value |= this.loadPhysicalByte(address + index) << (8 * index);
@@ -315,6 +316,7 @@ export class Core extends Registers {
   }
 
   writePhysical(address: number, size: number, value: number): void {
+    if (address >= this.memory.size) return;
     const last = address + size - 1;
     const isInRam = last < this.memory.size && ((address | last) & ~this.addressMask) === 0;
     const marks = isInRam ? this.memory.marksIn(address, size) : MARK_DEVICE;

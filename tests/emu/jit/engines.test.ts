@@ -64,7 +64,7 @@ describe('the compiler', () => {
   it('compiles nothing for a short run', async () => {
     const modules = countModules();
     const session = await boot(...RANDOM_PROGRAMS[386](1));
-    session.run({ instructions: 3000 });
+    session.run({ instructions: 10_000 });
     expect(modules).toHaveLength(0);
   });
 
