@@ -43,38 +43,44 @@ export class Devices {
   }
 
   readonly read: Helper = (address, _, location) => {
-    this.enter(location);
+    const remaining = this.enter(location);
     const word = this.cpu.bus.readUnmapped!(address)!;
-    this.leave();
+    this.leave(remaining);
     return word;
   };
 
   readonly writeByte: Helper = (address, value, location) => {
-    this.enter(location);
+    const remaining = this.enter(location);
     this.cpu.bus.writeUnmapped!(address, value & 0xff, 1);
-    return this.leave();
+    return this.leave(remaining);
   };
 
   readonly writeWord: Helper = (address, value, location) => {
-    this.enter(location);
+    const remaining = this.enter(location);
     this.cpu.bus.writeUnmapped!(address, value, 4);
-    return this.leave();
+    return this.leave(remaining);
   };
 
   readonly writeBlock: Helper = (address, count, location) => {
-    this.enter(location);
+    const remaining = this.enter(location);
     for (let index = 0; index < count; index++) this.cpu.bus.writeUnmapped!(address + 4 * index, this.block[index], 4);
-    return this.leave();
+    return this.leave(remaining);
   };
 
-  /** A device may ask for the mode, and for which instruction to blame. */
-  private enter(location: number): void {
-    this.cpu.control = this.status[Status.Control];
-    this.cpu.pc = (location + 4) & PC_MASK;
+  /** A device may ask for the mode, and for which instruction to blame. Gives the cycles left in the slice. */
+  private enter(location: number): number {
+    const { cpu } = this;
+    cpu.control = this.status[Status.Control];
+    cpu.pc = (location + 4) & PC_MASK;
+    return cpu.clock.remaining;
   }
 
-  private leave(): number {
-    this.status[Status.Lines] = this.cpu.lines;
+  /** A device that sets a timer or takes cycles shortens the slice. Compiled code takes that off itself, and goes on. */
+  private leave(remaining: number): number {
+    const { cpu, status } = this;
+    status[Status.Lines] = cpu.lines;
+    status[Status.Shortening] = remaining - cpu.clock.remaining;
+    cpu.clock.remaining = remaining;
     return 0;
   }
 }

@@ -22,6 +22,8 @@ export const enum Status {
   Lines,
   /** Instructions that were counted, and not run. */
   Skipped,
+  /** The cycles that the last call to a device took from the slice. */
+  Shortening,
   Count,
 }
 

@@ -6,7 +6,7 @@ import { PC } from '../registers.ts';
 import { shifted } from './data.ts';
 import { bailIfUnmasked, restoreR15 } from './modes.ts';
 import { Mode, Slot } from './operands.ts';
-import type { State } from './state.ts';
+import { Status, type State } from './state.ts';
 
 /** Leaves aborts, devices and writes to code to the interpreter. A page that may not be written is never open. */
 function guard({ builder, cpu, instruction, mode }: State, address: Value, words: number): void {
@@ -45,8 +45,10 @@ function access(state: State, address: Value, words: number, toMemory: () => voi
   builder.when(isZero(isDevice), toMemory);
   builder.when(isDevice, () => {
     toDevices();
+    builder.spend(load(4, state.statusAddress(Status.Shortening)));
     builder.leaveIfDisturbed();
   });
+  builder.goOnAfresh();
 }
 
 export function translateTransfer(state: State): void {

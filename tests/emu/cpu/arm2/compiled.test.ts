@@ -22,6 +22,7 @@ function compare(seed, words, { setUp, between }, slices) {
     for (let slice = 0; slice < slices; slice++) {
       cpu.clock.beginSlice(cpu.clock.now + 1 + random.below(1500));
       cpu.run();
+      cpu.clock.fireDueTimers();
       log.push([cpu.clock.now, cpu.instructions, cpu.r15, ...cpu.r].join());
       between(cpu, random);
     }
@@ -55,10 +56,13 @@ describe('privileged code', () => {
 
   const machine = {
     setUp(cpu, log) {
+      const alarm = cpu.clock.timer('alarm', () => {});
       const access = (address, ...rest) => {
         if (cpu.mode === 0 || address >= DEVICES.end) return undefined;
         log.push([address, ...rest, cpu.clock.now, cpu.pc, cpu.control].join());
         if (log.length % 7 === 0) cpu.clock.spend(5);
+        if (log.length % 31 === 0) alarm.set(cpu.clock.now + 20 * (log.length % 3));
+        if (log.length % 97 === 0) cpu.clock.endSlice();
         if (log.length % 5 === 0) cpu.setIrq(log.length % 2 === 0);
         return Math.imul(log.length, 0x9e3779b9);
       };
