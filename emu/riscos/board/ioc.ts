@@ -41,7 +41,6 @@ const [CONTROL_PINS, PRINTER_ACKNOWLEDGE, IN_FLYBACK] = [0x3f, 0x40, 0x80];
 /** The interrupts that are latched, and that a write to request A clears. */
 const LATCHED = 0x7c;
 const FORCED_FIQ = 0x80;
-const TIMER_IRQS = [Irq.Timer0, Irq.Timer1];
 
 /** The I/O controller: interrupts, four timers and the serial line to the keyboard. */
 export class Ioc implements Stateful {
@@ -122,7 +121,7 @@ export class Ioc implements Stateful {
     else if (register === IocRegister.MaskA) this.mask = (this.mask & 0xff00) | byte;
     else if (register === IocRegister.MaskB) this.mask = (this.mask & 0xff) | (byte << 8);
     else if (register === IocRegister.FiqMask) this.fiqMask = byte;
-    this.update();
+    this.drive();
   }
 
   syncState(state: StateFields): void {
@@ -140,21 +139,27 @@ export class Ioc implements Stateful {
     return timer;
   }
 
+  /** Only the first two timers can interrupt. */
   private latchTimers(): void {
-    for (let index = 0; index < TIMER_IRQS.length; index++) {
-      if (this.timers[index].advance()) this.status |= 1 << TIMER_IRQS[index];
-    }
+    const { timers } = this;
+    if (timers[0].advance()) this.status |= 1 << Irq.Timer0;
+    if (timers[1].advance()) this.status |= 1 << Irq.Timer1;
   }
 
   private update(): void {
     this.latchTimers();
-    this.cpu.setIrq((this.status & this.mask) !== 0);
-    this.cpu.setFiq((this.fiqMask & FORCED_FIQ) !== 0);
-    let due = NEVER;
-    for (let index = 0; index < TIMER_IRQS.length; index++) {
-      const wouldInterrupt = this.mask & ~this.status & (1 << TIMER_IRQS[index]);
-      if (wouldInterrupt) due = Math.min(due, Math.ceil(this.timers[index].reloadAt));
-    }
-    if (due !== this.alarm.due) this.alarm.set(due);
+    this.drive();
+  }
+
+  /** Sets the processor's lines, and the alarm. */
+  private drive(): void {
+    const { alarm, cpu, mask, status, timers } = this;
+    cpu.setIrq((status & mask) !== 0);
+    cpu.setFiq((this.fiqMask & FORCED_FIQ) !== 0);
+    const wouldInterrupt = mask & ~status;
+    const first = wouldInterrupt & (1 << Irq.Timer0) ? timers[0].reloadAt : NEVER;
+    const second = wouldInterrupt & (1 << Irq.Timer1) ? timers[1].reloadAt : NEVER;
+    const due = Math.ceil(Math.min(first, second));
+    if (due !== alarm.due) alarm.set(due);
   }
 }

@@ -10,14 +10,14 @@ import type { Arm2 } from '../../cpu/arm2/cpu.ts';
 import { PAGE_SIZE } from '../../cpu/arm2/memory-map.ts';
 import { BURST_BYTES, DMA_ADDRESS, DMA_BYTES, MemcRegister, VIDEO_DMA, type Memc } from './memc.ts';
 import type { PageTable } from './page-table.ts';
-import { blankScan, CURSOR_LINE_BYTES, lineBytesOf, SCAN, type Scan } from './scan.ts';
+import { blankScan, CURSOR_LINE_BYTES, lineBytesOf, SCAN } from './scan.ts';
 import { COLOUR_REGISTERS, VidcRegister, type Vidc } from './vidc.ts';
 
 /** How far the beam may get ahead of the reading of memory. A write to a register makes it catch up at once. */
 const LINES_AT_A_TIME = 8;
 /** A line is read whole, at this part of its time from its first pixel: about the middle of the picture. */
 const READING_POINT = 5 / 16;
-const LONGEST_SHORT_COPY = 320;
+const MOST_PIECES = 2048;
 /** An ARM2 waits 5 ticks for each burst. An ARM3 runs on from its cache. */
 export const STOLEN_CYCLES_PER_BYTE = 5 / BURST_BYTES;
 /** Where the picture starts and how it is paced, as VIDC had them at the top of this scan. */
@@ -40,12 +40,6 @@ interface Parts {
   readonly vidc: Vidc;
 }
 
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-const viewsOf = (scan: Scan): Record<'pixels' | 'cursorPixels', DataView> => ({
-  pixels: viewOf(scan.pixels),
-  cursorPixels: viewOf(scan.cursorPixels),
-});
-
 /** Feeds VIDC from memory as the beam goes down the screen, and keeps what each line showed. */
 export class VideoDma implements Stateful {
   /** Told as the registers are taken for a scan. */
@@ -54,7 +48,6 @@ export class VideoDma implements Stateful {
   readonly flyback = new Hook<[]>();
   completed = blankScan(1, 1, 1);
   private current = blankScan(1, 1, 1);
-  private views = viewsOf(this.current);
   private beam = { start: 0, lineCycles: 1, lines: 0, totalLines: 1, left: 0, top: 0 };
   /** The next line to read. */
   private line = 0;
@@ -62,6 +55,8 @@ export class VideoDma implements Stateful {
   private videoPointer = 0;
   private cursorPointer = 0;
   private readonly timer: Timer;
+  /** Views of memory, by address. */
+  private readonly pieces = new Map<number, Uint8Array>();
 
   constructor(private readonly parts: Parts) {
     this.timer = parts.clock.timer('video', (due) => this.advance(due), { since: 2 });
@@ -109,7 +104,6 @@ export class VideoDma implements Stateful {
   syncState(state: StateFields): void {
     this.completed = state.data('completed', this.completed, SCAN);
     this.current = state.data('current', this.current, SCAN);
-    this.views = viewsOf(this.current);
     this.beam = state.data('beam', this.beam, BEAM);
     this.line = state.number('line', this.line, whole(0, this.beam.lines));
     this.inFlyback = state.boolean('inFlyback', this.inFlyback);
@@ -164,7 +158,6 @@ export class VideoDma implements Stateful {
       this.current.colours.fill(vidc.registers[VidcRegister.Border] & 0xfff);
       this.current.sources.fill(-1);
     }
-    this.views = viewsOf(this.current);
     this.videoPointer = memc.address(MemcRegister.VideoInit);
     const linesAbove = Math.max(0, raster.top - vidc.cursorTop);
     this.cursorPointer = (memc.address(MemcRegister.CursorInit) + linesAbove * CURSOR_LINE_BYTES) % DMA_BYTES;
@@ -192,7 +185,8 @@ export class VideoDma implements Stateful {
     const lineBytes = lineBytesOf(current);
     const isFed = (memc.control & VIDEO_DMA) !== 0;
     this.keepColours(first, end);
-    for (let line = first; line < end; line++) this.views.cursorPixels.setFloat64(line * CURSOR_LINE_BYTES, 0);
+    const { cursorPixels } = current;
+    for (let at = first * CURSOR_LINE_BYTES; at < end * CURSOR_LINE_BYTES; at++) cursorPixels[at] = 0;
     const cursorEnd = isFed ? Math.min(end, vidc.cursorEnd - this.beam.top) : 0;
     for (let line = Math.max(first, vidc.cursorTop - this.beam.top); line < cursorEnd; line++) this.readCursor(line);
     if (isFed) this.readPixels(first * lineBytes, end * lineBytes);
@@ -220,7 +214,7 @@ export class VideoDma implements Stateful {
   /** After the burst at the end of the buffer, the pointer goes back to its start. */
   private readPixels(from: number, to: number): void {
     const { memc, pageTable } = this.parts;
-    const { sources } = this.current;
+    const { pixels, sources } = this.current;
     const lineBytes = lineBytesOf(this.current);
     const bufferEnd = memc.address(MemcRegister.VideoEnd) + BURST_BYTES;
     for (let at = from; at < to;) {
@@ -228,7 +222,7 @@ export class VideoDma implements Stateful {
       const toWrap = pointer < bufferEnd ? bufferEnd - pointer : DMA_BYTES;
       const count = Math.min(to - at, toWrap, PAGE_SIZE - (pointer % PAGE_SIZE));
       const address = pageTable.locate(pointer);
-      this.copyPixels(address, at, count);
+      pixels.set(this.pieceAt(address, count), at);
       for (let line = Math.ceil(at / lineBytes); line * lineBytes < at + count; line++) {
         sources[line] = pointer + line * lineBytes - at;
       }
@@ -237,20 +231,21 @@ export class VideoDma implements Stateful {
     }
   }
 
-  /** A raster effect has each line read by itself, and for so few bytes a loop is quicker than making a view. */
-  private copyPixels(address: number, at: number, count: number): void {
-    const { bytes, view } = this.parts.ram;
-    const { pixels } = this.current;
-    if (count > LONGEST_SHORT_COPY || count % 4 !== 0) return pixels.set(bytes.subarray(address, address + count), at);
-    const pixelView = this.views.pixels;
-    for (let done = 0; done < count; done += 4)
-      pixelView.setInt32(at + done, view.getInt32(address + done, true), true);
+  /** Making a view costs more than copying a line, and each scan reads much the same pieces as the last. */
+  private pieceAt(address: number, length: number): Uint8Array {
+    const { pieces } = this;
+    const known = pieces.get(address);
+    if (known?.length === length) return known;
+    if (pieces.size >= MOST_PIECES) pieces.clear();
+    const piece = this.parts.ram.bytes.subarray(address, address + length);
+    pieces.set(address, piece);
+    return piece;
   }
 
   private readCursor(line: number): void {
-    const { pageTable, ram, vidc } = this.parts;
+    const { pageTable, vidc } = this.parts;
     const address = pageTable.locate(this.cursorPointer);
-    this.current.cursorPixels.set(ram.bytes.subarray(address, address + CURSOR_LINE_BYTES), line * CURSOR_LINE_BYTES);
+    this.current.cursorPixels.set(this.pieceAt(address, CURSOR_LINE_BYTES), line * CURSOR_LINE_BYTES);
     this.current.cursorLefts[line] = vidc.cursorLeft - this.beam.left;
     this.cursorPointer = (this.cursorPointer + CURSOR_LINE_BYTES) % DMA_BYTES;
   }
