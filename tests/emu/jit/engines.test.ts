@@ -139,6 +139,15 @@ describe.skipIf(!hasCommand('nasm'))('regions run nearly all of a loop that', ()
        and di,7FFFh / mov ax,bx / mov cx,5 / rep stosw / mov si,100h / mov cx,7 / rep movsb / jmp again`,
     ],
     [
+      "adds up what the VGA's status says, through a whole scan",
+      `mov dx,3DAh / again: in al,dx / rol bx,1 / add bl,al / adc bp,bx / div word [one] / mov dx,3DAh / jmp again
+       one: dw 0FFFFh`,
+    ],
+    [
+      "resets the attribute controller by reading the VGA's status",
+      `again: mov dx,3DAh / in al,dx / in al,dx / inc bx / mov dl,0C0h / mov al,bl / and al,15 / out dx,al / jmp again`,
+    ],
+    [
       'calls its own interrupt handler',
       `mov ax,2560h / mov dx,handler / int 21h / again: pushf / cli / add ax,7 / popf / int 60h / adc bx,ax / jmp again
        handler: sti / not ax / iret`,
