@@ -157,7 +157,10 @@ export class Board implements SaturnBus, Stateful {
 
   /** Brings the processor's page tables into line with the memory controller, for the addresses from `start` to `end`. */
   remap(start = 0, end = ADDRESS_COUNT): void {
-    for (let bank = start & -BANK_SIZE; bank < end; bank += BANK_SIZE) this.remapPart(bank, BANK_SIZE);
+    // The largest power of two, up to a bank, that both are multiples of.
+    const bits = start | end | BANK_SIZE;
+    const size = bits & -bits;
+    for (let address = start; address < end; address += size) this.remapPart(address, size);
   }
 
   syncState(state: StateFields): void {

@@ -3,7 +3,7 @@ import { createFrame, packColour, type Frame } from '../core/frame.ts';
 import type { Chassis, Display, PixelSource } from '../core/machine.ts';
 import { whole } from '../core/shapes.ts';
 import type { Stateful, StateFields } from '../core/state.ts';
-import { ADDRESS_MASK, UNMAPPED } from '../cpu/saturn/bus.ts';
+import { ADDRESS_COUNT, ADDRESS_MASK } from '../cpu/saturn/bus.ts';
 import type { Saturn } from '../cpu/saturn/saturn.ts';
 import { DISPLAY_ON, Io } from './io-registers.ts';
 import { numberAt } from './nibbles.ts';
@@ -26,6 +26,18 @@ const INK = [0x18, 0x22, 0x20];
 const ANNUNCIATORS = ['left-shift', 'right-shift', 'alpha', 'alert', 'busy', 'transmit'];
 const ANNUNCIATORS_ON = 0x80;
 
+/** What the registers say about a frame. */
+interface Layout {
+  readonly shift: number;
+  readonly contrast: number;
+  readonly stride: number;
+  readonly mainRows: number;
+  readonly menu: number;
+}
+
+/** Copies the row at an address to a place in the scan. */
+type Fetch = (source: number, at: number) => void;
+
 /**
  * The display controller. It fetches the rows that are due whenever a program touches its registers, and the rest
  * at the end of the frame.
@@ -37,11 +49,13 @@ export class Lcd implements Display, Stateful {
   /** The fonts in which to look for text. */
   faces: () => readonly Face[] = () => [];
   private readonly scanning = new Uint8Array(SCREEN_HEIGHT * SCANNED_ROW);
-  private readonly scanningView = new DataView(this.scanning.buffer);
   private readonly shown = new Uint8Array(SCREEN_HEIGHT * SCANNED_ROW);
   /** Where each of their rows came from. */
   private readonly scanningSources = new Int32Array(SCREEN_HEIGHT);
   private readonly shownSources = new Int32Array(SCREEN_HEIGHT);
+  /** The last frame, while its rows are still only in `copies`, each at its own address. */
+  private putOff: { layout: Layout; address: number } | undefined;
+  private readonly copies = new Uint8Array(ADDRESS_COUNT);
   private lastText: { pixels: Uint8Array; rows: string[] } | undefined;
   private readonly frameEnd: Timer;
   private nextRow = 0;
@@ -74,7 +88,8 @@ export class Lcd implements Display, Stateful {
 
   /** Call before a register changes, and when a program looks at the row counter. */
   catchUp(): void {
-    this.scanTo(this.currentRow);
+    this.settle();
+    this.scanTo(this.currentRow, this.layout, this.fetch);
   }
 
   /** Takes up the start address, as between two frames. */
@@ -84,6 +99,7 @@ export class Lcd implements Display, Stateful {
   }
 
   render(): Frame {
+    this.settle();
     const { frame, colours } = createFrame(SCREEN_WIDTH, SCREEN_HEIGHT);
     for (let y = 0; y < SCREEN_HEIGHT; y++) {
       const contrast = this.contrastOf(y);
@@ -95,6 +111,7 @@ export class Lcd implements Display, Stateful {
   }
 
   text(): string[] | undefined {
+    this.settle();
     const pixels = new Uint8Array(SCREEN_WIDTH * SCREEN_HEIGHT);
     for (let y = 0; y < SCREEN_HEIGHT; y++) {
       for (let x = 0; x < SCREEN_WIDTH && this.contrastOf(y) > 0; x++)
@@ -108,6 +125,7 @@ export class Lcd implements Display, Stateful {
   }
 
   sourceOf(x: number, y: number): PixelSource | undefined {
+    this.settle();
     if (x < 0 || x >= SCREEN_WIDTH || y < 0 || y >= SCREEN_HEIGHT || this.contrastOf(y) === 0) return undefined;
     const column = x + this.shown[y * SCANNED_ROW + SCANNED_NIBBLES];
     return { address: (this.shownSources[y] + (column >> 2)) & ADDRESS_MASK, length: 1, mask: 1 << (column & 3) };
@@ -119,6 +137,7 @@ export class Lcd implements Display, Stateful {
   }
 
   syncState(state: StateFields): void {
+    this.settle();
     state.array('scanning', this.scanning);
     state.array('shown', this.shown);
     this.nextRow = state.number('nextRow', this.nextRow, ROW);
@@ -153,51 +172,80 @@ export class Lcd implements Display, Stateful {
     const { monitor } = this.chassis;
     // The frame that follows an exit shows all that the program left.
     if (monitor.ending) this.restart();
-    this.scanTo(SCREEN_HEIGHT);
-    this.shown.set(this.scanning);
-    this.shownSources.set(this.scanningSources);
+    if (!this.putFrameOff()) this.show(this.layout, this.fetch);
     this.restart();
     monitor.completeFrame();
     this.planFrame();
     this.onFrame?.();
   }
 
-  private scanTo(end: number): void {
-    const { io, scanning } = this;
+  private get layout(): Layout {
+    const { io } = this;
     const shift = io[Io.DisplayControl] & 7;
-    const contrast = io[Io.DisplayControl] & DISPLAY_ON ? numberAt(io, Io.Contrast, 2) & 31 : 0;
     const lineOffset = (numberAt(io, Io.LineOffset, 3) << 20) >> 20;
-    const stride = (ROW_NIBBLES + lineOffset + (shift >= 4 ? 2 : 0)) & ~1;
-    const mainRows = (numberAt(io, Io.LineCount, 2) & 63 || 63) + 1;
-    const menu = numberAt(io, Io.MenuStart, 5) & ~1;
+    return {
+      shift,
+      contrast: io[Io.DisplayControl] & DISPLAY_ON ? numberAt(io, Io.Contrast, 2) & 31 : 0,
+      stride: (ROW_NIBBLES + lineOffset + (shift >= 4 ? 2 : 0)) & ~1,
+      mainRows: (numberAt(io, Io.LineCount, 2) & 63 || 63) + 1,
+      menu: numberAt(io, Io.MenuStart, 5) & ~1,
+    };
+  }
+
+  /** Most frames are never looked at. If no row has been fetched yet, two copies can stand for them all. */
+  private putFrameOff(): boolean {
+    const { layout, address } = this;
+    const { stride, mainRows, menu } = layout;
+    if (this.nextRow > 0 || stride < 0) return false;
+    const main = this.cpu.plainMemory(address, (mainRows - 1) * stride + SCANNED_NIBBLES);
+    const rest = this.cpu.plainMemory(menu, (SCREEN_HEIGHT - 1 - mainRows) * ROW_NIBBLES + SCANNED_NIBBLES);
+    if (!main || !rest) return false;
+    this.copies.set(main, address);
+    this.copies.set(rest, menu);
+    this.putOff = { layout, address };
+    return true;
+  }
+
+  /** Fetches the rows of a frame that was put off. Call it before using `scanning` or `shown`. */
+  private settle(): void {
+    const { putOff, address } = this;
+    if (!putOff) return;
+    this.address = putOff.address;
+    this.show(putOff.layout, (source, at) =>
+      this.scanning.set(this.copies.subarray(source, source + SCANNED_NIBBLES), at),
+    );
+    this.address = address;
+    this.nextRow = 0;
+  }
+
+  private show(layout: Layout, fetch: Fetch): void {
+    this.putOff = undefined;
+    this.scanTo(SCREEN_HEIGHT, layout, fetch);
+    this.shown.set(this.scanning);
+    this.shownSources.set(this.scanningSources);
+  }
+
+  private scanTo(end: number, { shift, contrast, stride, mainRows, menu }: Layout, fetch: Fetch): void {
+    const { scanning } = this;
     for (; this.nextRow < end; this.nextRow++) {
       const isMain = this.nextRow < mainRows;
       const at = this.nextRow * SCANNED_ROW;
       const source = isMain ? this.address : (menu + (this.nextRow - mainRows) * ROW_NIBBLES) & ADDRESS_MASK;
       this.scanningSources[this.nextRow] = source;
-      this.fetch(source, at);
+      fetch(source, at);
       scanning[at + SCANNED_NIBBLES] = isMain ? shift : 0;
       scanning[at + SCANNED_NIBBLES + 1] = contrast;
       this.address = (this.address + stride) & ADDRESS_MASK;
     }
   }
 
-  private fetch(address: number, at: number): void {
-    const { cpu, scanningView } = this;
-    const offset = cpu.offsetOf(address);
-    if (offset !== UNMAPPED && cpu.offsetOf(address + SCANNED_NIBBLES - 1) === offset + SCANNED_NIBBLES - 1) {
-      const { view } = cpu.bus.memory;
-      // Eight at a time, the last overlapping. Bytes that hold only nibbles never make a NaN, which a copy might alter.
-      for (let next = 0; next < SCANNED_NIBBLES; next += 8) {
-        const index = Math.min(next, SCANNED_NIBBLES - 8);
-        scanningView.setFloat64(at + index, view.getFloat64(offset + index, true), true);
-      }
-      return;
-    }
-    for (let index = 0; index < SCANNED_NIBBLES; index++) {
-      this.scanning[at + index] = cpu.port.peek((address + index) & ADDRESS_MASK);
-    }
-  }
+  private readonly fetch: Fetch = (source, at) => {
+    const { cpu, scanning } = this;
+    const row = cpu.plainMemory(source, SCANNED_NIBBLES);
+    if (row) return scanning.set(row, at);
+    for (let index = 0; index < SCANNED_NIBBLES; index++)
+      scanning[at + index] = cpu.port.peek((source + index) & ADDRESS_MASK);
+  };
 }
 
 /** The colour of a pixel, from 0 for clear to 1 for fully dark. */

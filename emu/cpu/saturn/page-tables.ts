@@ -26,6 +26,11 @@ export class PageTables {
     return isReadAnew;
   }
 
+  /** Whether each of some pages reads on from the one before. */
+  followOn(first: number, end: number): boolean {
+    return end <= PAGE_COUNT && this.holds(this.read, first, end, this.read[first]);
+  }
+
   /** Text that is the same only where some pages read the same: each that does not follow the one before. */
   describe(first: number, end: number): string {
     const { read } = this;
@@ -37,11 +42,15 @@ export class PageTables {
   }
 
   private set(table: Int32Array, first: number, end: number, offset: number): boolean {
+    if (this.holds(table, first, end, offset)) return false;
+    for (let page = first; page < end; page++) table[page] = baseIn(offset, page - first);
+    return true;
+  }
+
+  private holds(table: Int32Array, first: number, end: number, offset: number): boolean {
     let page = first;
     while (page < end && table[page] === baseIn(offset, page - first)) page = this.nextRun(page);
-    if (page >= end) return false;
-    for (; page < end; page++) table[page] = baseIn(offset, page - first);
-    return true;
+    return page >= end;
   }
 
   private nextRun(page: number): number {

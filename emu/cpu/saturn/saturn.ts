@@ -7,7 +7,7 @@ import type { Compiler } from '../../jit/compiler.ts';
 import { Executor } from '../../jit/executor.ts';
 import { Until } from '../../jit/front-end.ts';
 import { Alu } from './alu.ts';
-import { ADDRESS_MASK, PAGE_SHIFT, type SaturnBus } from './bus.ts';
+import { ADDRESS_MASK, PAGE_SHIFT, UNMAPPED, type SaturnBus } from './bus.ts';
 import { CodeCache } from './code-cache.ts';
 import { crcAfter } from './crc.ts';
 import { disassemble } from './disassemble.ts';
@@ -104,6 +104,14 @@ export class Saturn implements Processor {
   /** Where in `bus.memory` a read of this address lands, or `UNMAPPED`. */
   offsetOf(address: number): number {
     return this.port.offsetOf(address & ADDRESS_MASK);
+  }
+
+  /** A view of what some addresses read, if they lie in a row in plain memory. */
+  plainMemory(address: number, length: number): Uint8Array | undefined {
+    const offset = this.offsetOf(address);
+    const lastPage = (address + length - 1) >> PAGE_SHIFT;
+    if (offset === UNMAPPED || !this.pages.followOn(address >> PAGE_SHIFT, lastPage + 1)) return undefined;
+    return this.bus.memory.bytes.subarray(offset, offset + length);
   }
 
   /** Wakes the processor and interrupts it before its next instruction. Ignored while `inInterrupt`. */

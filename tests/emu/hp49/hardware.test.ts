@@ -35,6 +35,13 @@ describe('the display', () => {
     expect(darkPixels(calc.run(1 / 64))).toHaveLength(2);
   });
 
+  it('shows a frame as it was when it ended, however late anyone looks', () => {
+    const calc = code(picture).run(0.1);
+    calc.machine.memory.poke(0x90000, 0);
+    calc.machine.board.io.nibbles[0] = 0;
+    expect(darkPixels(calc)).toEqual(['0,0', '8,1']);
+  });
+
   it('draws each row with the registers then in force', () => {
     const awaitRow = (counter) => `D1=(5) #00128 / LC(2) ${counter} / -: A=DAT1 B / ?A#C B / GOYES -`;
     const fill = 'D0=(5) #867EC / LC(2) 55 / A=0 A / A=A+1 A / -: DAT0=A 1 / D0=D0+ 16 / D0=D0+ 16 / D0=D0+ 2';
