@@ -33,7 +33,9 @@ const EXIT_COST = 3;
 /** And filling a record, as this many. */
 const FILL_COST = 4;
 const MOST_GAIN = 12_000;
-const LONG_REST = 100_000;
+const SHORTEST_REST = 3000;
+const LONGEST_REST = 200_000;
+const GROWTH_OF_REST = 4;
 
 interface History {
   /** The count of instructions when it was last overwritten. */
@@ -68,6 +70,8 @@ export class Compiler implements Runtime {
   private gain = 0;
   /** Instructions for the interpreter that come before compiled code is tried again. */
   private rest = 0;
+  /** It grows for as long as compiled code goes on losing. */
+  private nextRest = SHORTEST_REST;
   private trials = 0;
   private breakpoints: ReadonlySet<number> = new Set();
   /** Addresses at which every record is blank: the breakpoints, and former ones that have not been reached since. */
@@ -208,9 +212,11 @@ export class Compiler implements Runtime {
   /** Where nearly every instruction is handed back, as in a loop of faults, or runs only once, the interpreter is quicker left alone. */
   private noteProgress(instructions: number, needsInterpreter: boolean): void {
     this.gain = Math.min(this.gain + instructions - (needsInterpreter ? EXIT_COST : 0), MOST_GAIN);
+    if (this.gain === MOST_GAIN) this.nextRest = SHORTEST_REST;
     if (this.gain > -MOST_GAIN) return;
     this.gain = 0;
-    this.rest = LONG_REST;
+    this.rest = this.nextRest;
+    this.nextRest = Math.min(GROWTH_OF_REST * this.nextRest, LONGEST_REST);
   }
 
   private readonly prepare = (record: number): boolean =>

@@ -24,7 +24,7 @@ export const THRIFTY: Tuning = {
   straysPerShape: 8000,
   reviewPeriod: 100_000,
   hot: 50_000,
-  largestRegion: 700,
+  largestRegion: 400,
   largestTightRegion: 160,
 };
 

@@ -6,9 +6,8 @@ import { basename, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
 const FLAGS = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
-const SECONDS = 12;
 const DIST = join(import.meta.dirname, '../../dist');
-const [executablePath, ...programs] = process.argv.slice(2);
+const [executablePath, seconds, ...programs] = process.argv.slice(2);
 
 const server = createServer((request, response) => {
   const name = decodeURIComponent(basename(request.url));
@@ -52,7 +51,7 @@ try {
     // A page is silent until it has been touched.
     await page.keyboard.press('Shift');
     await page.locator('tercet-player canvas').click({ force: true });
-    results.push({ name: basename(program), ...(await page.evaluate(play, SECONDS)) });
+    results.push({ name: basename(program), ...(await page.evaluate(play, Number(seconds))) });
     await page.close();
   }
   console.log(JSON.stringify(results));

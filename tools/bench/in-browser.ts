@@ -9,32 +9,38 @@ const PLAYED = [
   'dos/intros/demo-fpu/homogenic/homogen.com',
 ];
 
+const DEMO_SECONDS = 20;
+/** Its first demo starts after about 12. */
+const DOOM_SECONDS = 45;
+
+interface Played {
+  readonly name: string;
+  readonly pace: number;
+  readonly longestSlice: number;
+}
+
 export function browserRows(folder: string, workloads: Workloads): Row[] {
   const chromium = pathOf('chromium') ?? pathOf('chromium-browser');
-  const programs = PLAYED.flatMap((path) => workloads.find(path) ?? []);
-  const isPossible = chromium !== undefined && programs.length > 0;
-  const played = shared(() =>
-    script<{ name: string; pace: number; longestSlice: number }[]>(folder, 'browser.js', chromium!, ...programs),
-  );
-  const [forPace, forPauses] = [played(), played()];
+  const rowsFor = (what: string, programs: string[], seconds: number): Row[] => {
+    const played = shared(() => script<Played[]>(folder, 'browser.js', chromium!, String(seconds), ...programs));
+    const worst = (measure: 'pace' | 'longestSlice', sign: number): Row['sample'] => {
+      if (chromium === undefined || programs.length === 0) return undefined;
+      const next = played();
+      return () =>
+        most(
+          next().map((one) => ({ name: one.name, value: one[measure] })),
+          sign,
+        );
+    };
+    return [
+      { name: `Chromium: ${what} with sound, × real time`, target: '1', sample: worst('pace', -1) },
+      { name: `Chromium: the longest slice of ${what}, ms`, target: 'under 50', sample: worst('longestSlice', 1) },
+    ];
+  };
+  const demos = PLAYED.flatMap((path) => workloads.find(path) ?? []);
+  const doom = workloads.doomWithSound();
   return [
-    {
-      name: `Chromium: the slowest of ${programs.length} demos with sound, × real time`,
-      target: '1',
-      sample: isPossible
-        ? () =>
-            most(
-              forPace().map(({ name, pace }) => ({ name, value: pace })),
-              -1,
-            )
-        : undefined,
-    },
-    {
-      name: 'Chromium: their longest slice, with its compiling, ms',
-      target: 'under 50',
-      sample: isPossible
-        ? () => most(forPauses().map(({ name, longestSlice }) => ({ name, value: longestSlice })))
-        : undefined,
-    },
+    ...rowsFor(`${demos.length} demos`, demos, DEMO_SECONDS),
+    ...rowsFor('Doom', doom ? [doom] : [], DOOM_SECONDS),
   ];
 }

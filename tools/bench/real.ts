@@ -12,6 +12,7 @@ const SECOND_REALITY_CYCLES = 'fixed 30000';
 /** By then the ROM has done, and has been asleep for a little while. */
 const ROM_SECONDS = 280;
 const ROM_RESULT = '1429.616';
+const STOPPED = '"stop":"limit"';
 const RANDOM_PROGRAMS = 200;
 const RANDOM_SECONDS = 1;
 /** The interpreter takes too long over the whole of an intro or a demo. */
@@ -39,7 +40,7 @@ export function realRows(folder: string, workloads: Workloads): Row[] {
   const demoJob = (path: string, seconds: number): Job => ({
     name: path.replace(/.*\//, ''),
     words: [path, '--time', `${seconds}s`, '--json'],
-    proof: '"stop":"limit"',
+    proof: STOPPED,
   });
   const rom = workloads.find('hp49/rom.49g');
   const romJob: Job | undefined =
@@ -187,9 +188,10 @@ export function realRows(folder: string, workloads: Workloads): Row[] {
   ];
 }
 
-/** With `seconds`, it is stopped then. */
+/** With `seconds`, it is stopped then. One that prints no proof must still be running. */
 function jobOf({ name, folder, proof }: Batch, seconds = 100_000): Job {
-  return { name, proof, words: [`${folder}/GO.BAT`, '--dir', folder, '--time', `${seconds}s`] };
+  const words = [`${folder}/GO.BAT`, '--dir', folder, '--time', `${seconds}s`];
+  return proof ? { name, proof, words } : { name, proof: STOPPED, words: [...words, '--json'] };
 }
 
 function only(isPossible: boolean, sample: NonNullable<Row['sample']>): Row['sample'] {

@@ -1,6 +1,7 @@
 // Other people's programs, each set up in a folder of its own to do a fixed amount of work.
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { zipSync } from 'fflate';
 import { packagePath } from '../../src/node/package.ts';
 import { nasm } from '../roms/nasm.ts';
 
@@ -32,6 +33,7 @@ const INTRO_PASSES = {
 const READ_KEYBOARD = Buffer.of(0xe4, 0x60);
 const CALL_COUNTER = Buffer.of(0xcd, 0x60);
 const C_FILES = 'BGIDEMO MCALC MCDISPLY MCINPUT MCOMMAND MCPARSER MCUTIL';
+const DOOM_SOUND = 'snd_musicdevice 3\nsnd_sfxdevice 3\nsnd_sbport 544\nsnd_sbirq 7\nsnd_sbdma 1\n';
 const ASSEMBLED_ROUTINES = 900;
 
 export class Workloads {
@@ -63,6 +65,16 @@ export class Workloads {
 
   doom(): Batch | undefined {
     return this.batch('Doom', ['dos/doom'], ['DOOMD -nosound -nomouse -timedemo demo1'], 'timed 1531 gametics');
+  }
+
+  /** A zip for the player, in which Doom plays its own demos with music and effects. */
+  doomWithSound(): string | undefined {
+    const folder = this.find('dos/doom');
+    if (!folder) return undefined;
+    const files = Object.fromEntries(['DOOMD.EXE', 'DOOM.WAD'].map((name) => [name, readFileSync(join(folder, name))]));
+    const path = join(this.scratch, 'doom.zip');
+    writeFileSync(path, zipSync({ ...files, 'DEFAULT.CFG': Buffer.from(DOOM_SOUND) }, { level: 0 }));
+    return path;
   }
 
   /** `share` shortens them. */
