@@ -42,6 +42,8 @@ export const LOOK_UP_IN_NEW_MODE = Symbol('look up in a new mode');
 export abstract class Builder {
   /** The instruction has ended with a jump or an exit. */
   hasEnded = false;
+  /** The code since `begin` calls a helper. */
+  callsOut = false;
   protected code: Part[] = [];
   /** What a front end has noted about the code so far. A note is replaced, never changed. */
   protected notes = new Map<symbol, unknown>();
@@ -179,6 +181,7 @@ export abstract class Builder {
 
   /** Calls out, with the clock up to date. The helper must not look at registers or flags. */
   callHelper(helper: Helper, a: Value, b: Value = 0, c: Value = 0): Code {
+    this.callsOut = true;
     if (!this.helpers.includes(helper)) this.helpers.push(helper);
     return this.hold(call(this.helpers.indexOf(helper), a, b, c, this.remaining));
   }
@@ -205,6 +208,7 @@ export abstract class Builder {
   protected begin(code: Part[]): void {
     this.code = code;
     this.notes = new Map();
+    this.callsOut = false;
     this.hasEnded = false;
     for (const pool of this.temporaries.values()) pool.taken = 0;
   }

@@ -98,10 +98,10 @@ export class Chooser {
     for (const region of absorbed) for (const member of region.members.keys()) members.add(member);
     const entries = absorbed.flatMap((region) => region.places);
     const { records, tuning } = this;
-    const isTight = members.size <= tuning.largestTightRegion;
+    const isSmall = members.size <= tuning.largestTightRegion;
     // Without an entry, a way back from cooler code would go on through handlers. In a tight region, each costs a copy.
-    const waysBack = records.reachedFromOutside(members, tuning.hot * (isTight ? WARM_SHARE / 2 : COOL_SHARE));
-    return planRegion(records, members, [...entries, ...waysBack], isTight);
+    const waysBack = records.reachedFromOutside(members, tuning.hot * (isSmall ? WARM_SHARE / 2 : COOL_SHARE));
+    return planRegion(records, members, [...entries, ...waysBack], isSmall);
   }
 
   private hasLoop(members: ReadonlySet<number>): boolean {

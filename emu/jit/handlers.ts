@@ -20,6 +20,7 @@ interface Shape {
   /** Its handler, or 0. */
   entry: number;
   isWaiting: boolean;
+  callsOut: boolean;
   /** That of all its records, when it was last added up. */
   heat: number;
 }
@@ -27,7 +28,7 @@ interface Shape {
 /**
  * The first tier: an interpreter in WebAssembly, made from the front end's own translations as shapes are met.
  * New shapes are compiled in small sets. Going from one set to another is slow, so now and then the busiest are
- * gathered into one.
+ * gathered into one, with a second for those that call helpers.
  */
 export class Handlers {
   private readonly shapes = [new Map<Fetched['shape'], Shape>(), new Map<Fetched['shape'], Shape>()];
@@ -80,8 +81,12 @@ export class Handlers {
     const negligible = rest * NEGLIGIBLE_SHARE;
     let count = 0;
     while (rest > negligible) rest -= busiest[count++].heat;
-    const newcomers = this.waiting.splice(0, LARGEST_SET / 4);
-    this.compile([...busiest.slice(0, Math.min(count, LARGEST_SET - newcomers.length)), ...newcomers], true);
+    const chosen = busiest.slice(0, Math.min(count, LARGEST_SET));
+    // One call in a loop would keep the record and the fuel out of the host's registers throughout it.
+    for (const callsOut of [false, true]) {
+      const alike = chosen.filter((shape) => shape.callsOut === callsOut);
+      this.compile(alike, true);
+    }
     this.relink();
     return true;
   }
@@ -134,7 +139,7 @@ export class Handlers {
     const shapes = this.shapes[leavesZone ? 1 : 0];
     let shape = shapes.get(example.shape);
     if (!shape) {
-      shape = { example, leavesZone, entry: 0, heat: 0, isWaiting: shapes.size < MOST_SHAPES };
+      shape = { example, leavesZone, entry: 0, heat: 0, callsOut: false, isWaiting: shapes.size < MOST_SHAPES };
       if (!shape.isWaiting) return shape;
       shapes.set(example.shape, shape);
       this.waiting.push(shape);
@@ -145,8 +150,12 @@ export class Handlers {
   private compile(shapes: readonly Shape[], isMain: boolean): void {
     const { dispatcher } = this.runtime;
     const builder = new HandlerBuilder(this.runtime);
-    const places = shapes.map(({ example, leavesZone, heat }) => builder.add(example, leavesZone, heat));
-    for (const shape of shapes) shape.isWaiting = false;
+    const places = shapes.map((shape) => {
+      const place = builder.add(shape.example, shape.leavesZone, shape.heat);
+      shape.isWaiting = false;
+      shape.callsOut = builder.callsOut;
+      return place;
+    });
     if (places.every((place) => place === undefined)) return;
     const slot = dispatcher.takeSlot();
     dispatcher.install(slot, builder.finish(slot, isMain));

@@ -1,6 +1,9 @@
 import { Passage } from './front-end.ts';
 import { Field, Note, type Records } from './records.ts';
 
+/** With more places where paths begin or meet, a tight region would repeat its code several times over. */
+const MOST_REPEATED_STARTS = 8;
+
 /** What a region is to be made of. Everything is named by its record. */
 export interface Plan {
   readonly members: ReadonlySet<number>;
@@ -26,7 +29,7 @@ export function planRegion(
   records: Records,
   members: ReadonlySet<number>,
   wanted: Iterable<number>,
-  isTight: boolean,
+  isSmall: boolean,
 ): Plan {
   const entries = new Set([...wanted].filter((record) => members.has(record)));
   const loopHeads = new Set<number>();
@@ -42,13 +45,16 @@ export function planRegion(
       if (isBackward && !isNext && passage !== Passage.ByReturn) loopHeads.add(successor);
     }
   }
+  const joins: number[] = [];
   for (const [member, from] of sources) {
     // Heat that nothing here accounts for has come by a computed jump, or from other code.
     const explained = from.reduce((sum, source) => sum + records.heatOf(source), 0);
     if (from.length === 0 || records.heatOf(member) > 2 * explained + 2 || loopHeads.has(member)) entries.add(member);
-    if (from.length > 1 && !isTight) entries.add(member);
+    if (from.length > 1) joins.push(member);
   }
-  return { members, entries, leaders: isTight ? loopHeads : entries, isTight };
+  const starts = new Set([...entries, ...joins]);
+  if (isSmall && starts.size <= MOST_REPEATED_STARTS) return { members, entries, leaders: loopHeads, isTight: true };
+  return { members, entries: starts, leaders: starts, isTight: false };
 }
 
 /** Whether a record can be in a region: a handler must be able to stand in for it at the end of a slice. */

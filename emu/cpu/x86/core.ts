@@ -4,7 +4,7 @@ import { LOWEST_DEVICE, MEMORY_SIZE, type Bus, type Model } from './bus.ts';
 import { CodeCache } from './code-cache.ts';
 import { Decoder } from './decode.ts';
 import { SEGMENT_OVERRUN, SHUTDOWN } from './fault.ts';
-import { Kind, type Instruction, type Operand } from './instruction.ts';
+import { DeviceUse, Kind, type Instruction, type Operand } from './instruction.ts';
 import { Locations } from './locations.ts';
 import { PlaneWindow } from './plane-window.ts';
 import { Use } from './protection/paging.ts';
@@ -309,7 +309,7 @@ export class Core extends Registers {
       return size === 1 ? view.getInt8(address) : view.getInt16(address, true);
     }
     if (address >= this.memory.size) return 0;
-    if (marks[address] & MARK_DEVICE) this.noteDevice();
+    if (marks[address] & MARK_DEVICE) this.noteDevice(DeviceUse.Bus);
     let value = 0;
     for (let index = 0; index < size; index++) value |= this.loadPhysicalByte(address + index) << (8 * index);
     return (value << (32 - 8 * size)) >> (32 - 8 * size);
@@ -321,7 +321,8 @@ export class Core extends Registers {
     const isInRam = last < this.memory.size && ((address | last) & ~this.addressMask) === 0;
     const marks = isInRam ? this.memory.marksIn(address, size) : MARK_DEVICE;
     if (marks & (MARK_DEVICE | MARK_ROM)) {
-      if (marks & MARK_DEVICE) this.noteDevice();
+      if (marks & MARK_DEVICE)
+        this.noteDevice(this.planeWindow.holds(address, size) ? DeviceUse.Planes : DeviceUse.Bus);
       for (let index = 0; index < size; index++) this.storePhysicalByte(address + index, value >> (8 * index));
       return;
     }
@@ -347,12 +348,12 @@ export class Core extends Registers {
     return protection.isPaging ? (protection.paging.peek(linear) ?? this.memory.size) : linear;
   }
 
-  private noteDevice(): void {
+  private noteDevice(use: DeviceUse): void {
     const instruction = this.isGuarded
       ? this.protection.memory.instruction
       : this.code.cached((this.words[Word.Bases + Segment.CS] + this.start) & this.addressMask);
-    if (!instruction || instruction.reachesDevice || instruction.address < 0) return;
-    instruction.reachesDevice = true;
+    if (!instruction || instruction.deviceUse >= use || instruction.address < 0) return;
+    instruction.deviceUse = use;
     this.code.onChange?.(instruction.address, 1);
   }
 }

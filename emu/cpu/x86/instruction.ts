@@ -89,6 +89,13 @@ export const enum Access {
   Source,
 }
 
+export const enum DeviceUse {
+  None,
+  /** Only stores through an open `PlaneWindow`. */
+  Planes,
+  Bus,
+}
+
 /** A decoded instruction. It does not depend on the CS:IP that reaches it. */
 export class Instruction {
   /** Physical, or -1 for one that is not cached. */
@@ -126,8 +133,8 @@ export class Instruction {
   pops = 0;
   /** How many bytes at its end are an immediate or a displacement that could be read afresh each time. */
   tailLength = 0;
-  /** The interpreter has seen it reach a device's memory, so compiled code should expect that. */
-  reachesDevice = false;
+  /** The most that the interpreter has seen it do with a device's memory, which compiled code should expect. */
+  deviceUse = DeviceUse.None;
 
   // For the disassembler.
   mnemonic = '';

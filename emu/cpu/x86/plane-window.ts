@@ -37,6 +37,11 @@ export class PlaneWindow {
     this.heedWatches();
   }
 
+  holds(address: number, length: number): boolean {
+    const offset = address - this.words[PlaneWord.Start];
+    return offset >= 0 && offset + length <= this.words[PlaneWord.Length];
+  }
+
   heedWatches(): void {
     const { words, length } = this;
     words[PlaneWord.Length] = this.memory.isWatched(words[PlaneWord.Start], length) ? 0 : length;

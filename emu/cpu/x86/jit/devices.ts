@@ -1,9 +1,27 @@
 import { MARK_DEVICE, MARK_WATCHED } from '../../../core/memory.ts';
-import { add, and, below, eq, isZero, load, select, shr, store, type Value } from '../../../jit/wasm.ts';
-import { isInPlanes, storeInPlanes } from './planes.ts';
+import { and, below, eq, ifThen, isZero, load, select, store, type Value } from '../../../jit/wasm.ts';
+import { isInPlanes, storeAllInPlanes } from './planes.ts';
 import type { Place, State } from './state.ts';
 
 const MEGABYTE = 0x100000;
+
+/** An operand that has been seen only to be stored in planes. It needs no call, which would slow the loop around it. */
+export function inMemoryOrPlanes({ builder, cpu }: State, address: Value, size: number, isUnusual: Value): Place {
+  const isPlanar = builder.hold(isInPlanes(cpu.planeWindow, address, size));
+  builder.when(isZero(isPlanar), () => builder.bailIf(isUnusual));
+  return {
+    read() {
+      builder.bailIf(isPlanar);
+      return builder.hold(load(size, address));
+    },
+    write(formula) {
+      const value = builder.hold(formula);
+      builder.emit(
+        ifThen(isPlanar, storeAllInPlanes(cpu.planeWindow, address, size, value), store(size, address, 0, value)),
+      );
+    },
+  };
+}
 
 /** An operand that has been seen to be a device's. `isUnusual` says whether it would bail if it were not. */
 export function inMemoryOrDevice(
@@ -34,10 +52,7 @@ export function inMemoryOrDevice(
     },
     write(formula) {
       const value = builder.hold(formula);
-      builder.when(isPlanar, () => {
-        for (let byte = 0; byte < size; byte++)
-          builder.emit(storeInPlanes(cpu.planeWindow, add(address, byte), shr(value, 8 * byte)));
-      });
+      builder.when(isPlanar, () => builder.emit(storeAllInPlanes(cpu.planeWindow, address, size, value)));
       builder.when(isZero(isPlanar), () => {
         builder.when(isDevice, () => builder.callHelper(helpers.writeDevice, address, size, value));
         builder.when(isZero(isDevice), () => builder.emit(store(size, address, 0, value)));

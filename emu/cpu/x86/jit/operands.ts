@@ -24,9 +24,9 @@ const WITH_CONDITION = new Set([Op.JumpIf, Op.Set, Op.Cmov, Op.Fcmov, Op.Fconsta
 
 /** Everything that a translation may read from the instruction itself. */
 export function shapeOf(instruction: Instruction, mode: number): string {
-  const { op, size, target, source, extra, addressMask, repeat, pops, liveDisplacement, reachesDevice } = instruction;
+  const { op, size, target, source, extra, addressMask, repeat, pops, liveDisplacement, deviceUse } = instruction;
   const condition = WITH_CONDITION.has(op) ? instruction.condition : 0;
-  const habits = (addressMask < 0 ? 1 : 0) | (reachesDevice ? 2 : 0) | ((liveDisplacement?.size ?? 0) << 2);
+  const habits = (addressMask < 0 ? 1 : 0) | (deviceUse << 1) | ((liveDisplacement?.size ?? 0) << 3);
   return String.fromCharCode(
     op,
     size,

@@ -6,6 +6,7 @@ import {
   load,
   mul,
   shl,
+  shr,
   store,
   sub,
   unsigned,
@@ -23,6 +24,11 @@ const wordOf = ({ words }: PlaneWindow, word: PlaneWord): Value => load(4, words
 export function isInPlanes(window: PlaneWindow, address: Value, length: Value): Value {
   const fits = (at: Value): Value => below(sub(at, wordOf(window, PlaneWord.Start)), wordOf(window, PlaneWord.Length));
   return length === 1 ? fits(address) : and(fits(address), fits(add(address, sub(length, 1))));
+}
+
+/** Stores the low `size` bytes of a held value. */
+export function storeAllInPlanes(window: PlaneWindow, address: Value, size: number, value: Value): Code {
+  return Array.from({ length: size }, (_, byte) => storeInPlanes(window, add(address, byte), shr(value, 8 * byte)));
 }
 
 /** Stores the low byte of a value. */

@@ -17,11 +17,11 @@ import {
   type Value,
 } from '../../../jit/wasm.ts';
 import type { Core } from '../core.ts';
-import { Kind, type Instruction, type Operand } from '../instruction.ts';
+import { DeviceUse, Kind, type Instruction, type Operand } from '../instruction.ts';
 import { Segment, Word } from '../registers.ts';
 import { Family, TRAITS } from '../traits.ts';
 import { Addresses, type SegmentOperand } from './addresses.ts';
-import { inMemoryOrDevice } from './devices.ts';
+import { inMemoryOrDevice, inMemoryOrPlanes } from './devices.ts';
 import { Flags } from './flags.ts';
 import type { Helpers } from './helpers.ts';
 import { isFlat, Mode } from './modes.ts';
@@ -156,9 +156,10 @@ export class State {
     // A shift by nothing would skip its read, which a device can tell.
     const { family } = TRAITS[instruction.op];
     const isShift = family === Family.Shift || family === Family.DoubleShift;
-    if (instruction.reachesDevice && !isShift) {
+    if (instruction.deviceUse >= (isWrite ? DeviceUse.Planes : DeviceUse.Bus) && !isShift) {
       const address = this.addresses.physical(segment, offset, addressSize, size, isWrite);
-      return inMemoryOrDevice(this, address, size, this.isUnusual(segment, address, size, isWrite, addressSize));
+      const place = instruction.deviceUse === DeviceUse.Planes ? inMemoryOrPlanes : inMemoryOrDevice;
+      return place(this, address, size, this.isUnusual(segment, address, size, isWrite, addressSize));
     }
     const address = this.reach(segment, offset, size, isWrite);
     return {

@@ -23,7 +23,7 @@ import {
   type Code,
   type Value,
 } from '../../../jit/wasm.ts';
-import { Op, Repeat } from '../instruction.ts';
+import { DeviceUse, Op, Repeat } from '../instruction.ts';
 import { Flag, Segment, Word } from '../registers.ts';
 import type { SegmentOperand } from './addresses.ts';
 import { isInPlanes, storeInPlanes } from './planes.ts';
@@ -120,7 +120,8 @@ function least(a: Value, b: Value): Value {
 /** MOVS, or with no `from`, STOS. Gives the bytes done. */
 function copy(state: State, { from, to, length, isCut, accumulator }: Run): Value {
   const { builder, cpu } = state;
-  const { size, reachesDevice } = state.instruction;
+  const { size } = state.instruction;
+  const reachesDevice = state.instruction.deviceUse !== DeviceUse.None;
   builder.bailIf(isCut);
   const isPlanar = reachesDevice ? builder.hold(isInPlanes(cpu.planeWindow, to, length)) : 0;
   // Looking a few bytes too far does no harm.
