@@ -211,9 +211,18 @@ export class Records {
 
   /** Those of a set that an instruction outside it has led to, this often or more. */
   reachedFromOutside(set: ReadonlySet<number>, leastHeat: number): number[] {
-    const outsiders = this.hotterThan(leastHeat).filter((record) => !set.has(record));
-    const reached = outsiders.flatMap((record) => [this.get(record, Field.Next), this.get(record, Field.Target)]);
-    return reached.filter((record) => set.has(record));
+    const { words, end } = this;
+    const isInside = new Uint8Array(this.count);
+    for (const record of set) isInside[this.indexOf(record)] = 1;
+    const reached: number[] = [];
+    for (let record = this.first, index = 0; record < end; record += Field.Size, index++) {
+      if (words[(record + Field.Heat) >> 2] >>> 0 < leastHeat || isInside[index]) continue;
+      const next = words[(record + Field.Next) >> 2];
+      const target = words[(record + Field.Target) >> 2];
+      if (isInside[this.indexOf(next)]) reached.push(next);
+      if (target !== 0 && isInside[this.indexOf(target)]) reached.push(target);
+    }
+    return reached;
   }
 
   /** The records whose instructions have a cell in a range. */
