@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { InputError } from '../../emu/core/errors.ts';
+import { unlessRefused } from '../../emu/core/errors.ts';
 import { findGame } from '../session/games.ts';
 import type { MachineSession } from '../session/session.ts';
 import { HostFolder } from './host-folder.ts';
@@ -15,14 +15,11 @@ export function missingFileHints({ emulation }: MachineSession, launch: Launch):
   const inFolder = folders.length === 1 ? missing.find((path) => files.find(`${folders[0].path}/${path}`)) : undefined;
   if (inFolder) return [`the program looked for ${inFolder}, which is in ${folders[0].path}; --cwd starts it there`];
   if (diskPathOf(launch) !== undefined || !program || findGame(program) || !existsSync(program)) return [];
-  try {
+  return unlessRefused(() => {
     const home = new HostFolder(dirname(program));
     const beside = missing.find((path) => home.find(path).kind === 'file');
     return beside
       ? [`the program looked for ${beside}, which lies beside it; to let it see that, give --dir ${home.root}`]
       : [];
-  } catch (error) {
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  }, []);
 }

@@ -3,6 +3,7 @@ import { BYTE } from '../../core/shapes.ts';
 import type { Stateful, StateFields } from '../../core/state.ts';
 import type { Video } from '../bios/video-services.ts';
 import type { Pc } from '../pc.ts';
+import { twoDigits } from './country.ts';
 
 const ESCAPE = '\x1b';
 const LONGEST_SEQUENCE = 64;
@@ -91,10 +92,6 @@ export class Ansi implements Stateful {
         this.attribute = parameters.reduce(restyled, this.attribute ?? LIGHT_GREY);
     }
   }
-}
-
-function twoDigits(number: number): string {
-  return String(number).padStart(2, '0');
 }
 
 function restyled(attribute: number, style: number): number {

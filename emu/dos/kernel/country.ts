@@ -46,3 +46,7 @@ export function countryTables(): number[] {
   const nameRules = [1, 0x00, 0xff, 0, 0x00, 0x20, 2, NOT_IN_NAMES.length, ...encodeText(NOT_IN_NAMES)];
   return [...sized(codes.slice(0x80).map(upperCaseCode)), ...sized(nameRules), ...sized(codes.map(rank)), 0, 0, 0, 0];
 }
+
+export function twoDigits(number: number): string {
+  return String(number).padStart(2, '0');
+}

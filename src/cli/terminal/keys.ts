@@ -1,4 +1,4 @@
-import { InputError } from '../../../emu/core/errors.ts';
+import { unlessRefused } from '../../../emu/core/errors.ts';
 import type { KeyboardLayout } from '../../../emu/core/input.ts';
 import { keysNamed, press, typeText, type Gesture } from '../../session/gestures.ts';
 import type { MachineSession } from '../../session/session.ts';
@@ -46,11 +46,6 @@ function gestureFor(layout: KeyboardLayout, stroke: string): Gesture {
     stroke.length > 1
       ? SEQUENCES[stroke.slice(2)]
       : (CONTROL_KEYS[stroke] ?? `ctrl+${String.fromCharCode(code + 0x40)}`);
-  try {
-    return name ? press(layout, keysNamed(layout, name)) : [];
-  } catch (error) {
-    // This machine has no such key.
-    if (error instanceof InputError) return [];
-    throw error;
-  }
+  // This machine may have no such key.
+  return name ? unlessRefused(() => press(layout, keysNamed(layout, name)), []) : [];
 }

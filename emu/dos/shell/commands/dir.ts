@@ -1,3 +1,4 @@
+import { twoDigits } from '../../kernel/country.ts';
 import type { DirectoryEntry } from '../../kernel/directories.ts';
 import { Attribute, attributesOf } from '../../kernel/file-facts.ts';
 import { unpack } from '../../kernel/names.ts';
@@ -5,7 +6,7 @@ import { complain, FILE_NOT_FOUND } from '../complaints.ts';
 import type { Shell } from '../shell.ts';
 import { folderOf, inFolder, parseArguments } from '../syntax.ts';
 import { expectNames, fullPathOf, patternAt, treeOf } from './paths.ts';
-import { formatDay, formatTime, twoDigits, VOLUME_HEADING } from './settings.ts';
+import { formatDay, formatTime, VOLUME_HEADING } from './settings.ts';
 
 const SWITCHES = /A:?(?:-?[DHSRA])*|O:?(?:-?[NESDG])*|[BLPSW]/;
 const EVERYTHING = Attribute.Hidden | Attribute.System | Attribute.Directory;

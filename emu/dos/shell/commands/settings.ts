@@ -1,6 +1,6 @@
 // The commands that show or change the state of DOS.
 import { hex } from '../../../core/hex.ts';
-import { CODE_PAGE } from '../../kernel/country.ts';
+import { CODE_PAGE, twoDigits } from '../../kernel/country.ts';
 import { upperCase } from '../../kernel/names.ts';
 import { DOS_VERSION } from '../../kernel/psp.ts';
 import { VOLUME_SERIAL } from '../../kernel/rare-services.ts';
@@ -17,10 +17,6 @@ export const VOLUME_HEADING = [
   ' Volume in drive C has no label',
   ` Volume Serial Number is ${hex(VOLUME_SERIAL >>> 16, 4)}-${hex(VOLUME_SERIAL & 0xffff, 4)}`,
 ].join(NEW_LINE);
-
-export function twoDigits(number: number): string {
-  return String(number).padStart(2, '0');
-}
 
 /** As in `9:05p`. `seconds` go after the minutes. */
 export function formatTime(time: Date, seconds = ''): string {
