@@ -94,12 +94,14 @@ export class Compiler implements Runtime {
     return { handlers, regions: this.compiledInstructions - handlers };
   }
 
-  /** Runs until the slice is spent, the processor is no longer calm, or the next instruction has a breakpoint. */
+  /** Runs until the slice is spent, something is compiled, the processor is not calm, or it is at a breakpoint. */
   run(): void {
     const { front, records, dispatcher } = this;
     const { clock, processor } = front;
-    const { shared } = dispatcher;
+    const { shared, modules } = dispatcher;
     while (clock.remaining > 0 && front.isCalm()) {
+      // Compiling takes milliseconds, so a host that keeps to real time is given the chance to draw.
+      if (dispatcher.modules !== modules) return clock.endSlice();
       if (this.rest > 0 && this.breakpoints.size === 0) {
         const before = processor.instructions;
         front.interpret(Until.Jump);

@@ -76,6 +76,8 @@ export interface Draft {
 /** The table of compiled functions, and the loop in WebAssembly that goes from one to the next. */
 export class Dispatcher {
   readonly shared: Int32Array;
+  /** How many have been installed. */
+  modules = 0;
   private readonly table = new WebAssembly.Table({ element: 'anyfunc', initial: SLOTS });
   private readonly freeSlots = Array.from({ length: SLOTS - 1 }, (_, index) => SLOTS - 1 - index);
   private readonly imports = new Map<Helper, Import>();
@@ -117,6 +119,7 @@ export class Dispatcher {
     const imports = helpers.map((helper) => this.importOf(helper));
     const compiled = instantiate({ locals, body, imports }, this.front.memory.wasmMemory!);
     this.table.set(slot, compiled);
+    this.modules++;
     return compiled;
   }
 

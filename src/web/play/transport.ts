@@ -2,7 +2,7 @@ import type { Display } from '../../../emu/core/machine.ts';
 import type { Stop } from '../../api.ts';
 import type { MachineSession } from '../../session/session.ts';
 import type { Task } from '../../session/task.ts';
-import type { Timeline } from '../../session/timeline.ts';
+import type { Timeline, Watcher } from '../../session/timeline.ts';
 import { LiveInput } from '../input/live-input.ts';
 import type { Screen } from './screen.ts';
 import type { Speaker } from './speaker.ts';
@@ -271,7 +271,10 @@ export class Transport {
     const deadline = performance.now() + MOST_WORK_MS;
     const target = session.cycles + this.owed + cycles;
     const slice = Math.min(SLICE_CYCLES, session.cycleAfter(SLICE_SECONDS, 0));
-    const scanner = { afterFrame: () => void this.screen.noteFrame(display) };
+    const scanner = {
+      afterFrame: () => void this.screen.noteFrame(display),
+      afterSlice: () => (performance.now() < deadline ? undefined : 'limit'),
+    } satisfies Watcher;
     let stop: Stop = 'limit';
     const listeners = speaker.listen(this.speed);
     this.listener.running();

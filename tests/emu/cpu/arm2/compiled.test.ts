@@ -12,6 +12,15 @@ const DATA = 0x9000;
 const ALWAYS = 0xe0000000;
 const branch = (condition, from, to) => (condition << 28) | 0x0a000000 | ((to - from - 2) & 0xffffff);
 
+/** A timer or the compiler may end a slice early. */
+function runFor(cpu, cycles) {
+  const { clock } = cpu;
+  for (const end = clock.now + cycles; clock.now < end; clock.fireDueTimers()) {
+    clock.beginSlice(end);
+    cpu.run();
+  }
+}
+
 /** Runs the same slices on both engines, and gives the compiled processor. `between` may act as a device does. */
 function compare(seed, words, { setUp, between }, slices) {
   const [plain, fast] = ['interpreter', 'jit'].map((engine) => {
@@ -20,9 +29,7 @@ function compare(seed, words, { setUp, between }, slices) {
     const log = [];
     setUp(cpu, log, random);
     for (let slice = 0; slice < slices; slice++) {
-      cpu.clock.beginSlice(cpu.clock.now + 1 + random.below(1500));
-      cpu.run();
-      cpu.clock.fireDueTimers();
+      runFor(cpu, 1 + random.below(1500));
       log.push([cpu.clock.now, cpu.instructions, cpu.r15, ...cpu.r].join());
       between(cpu, random);
     }
@@ -136,8 +143,7 @@ describe('a loop that polls memory', () => {
   it('is counted, and not run, until a breakpoint is in it', () => {
     // LDR R2,[R0]; CMP R2,#7; BNE back
     const cpu = compare(0, [0xe5902000, 0xe3520007, branch(1, 2, 0)], { ...machine, between() {} }, 30);
-    cpu.clock.beginSlice(cpu.clock.now + 500_000);
-    cpu.run();
+    runFor(cpu, 500_000);
     expect(cpu.front.status[Status.Skipped]).toBeGreaterThan(200_000);
     cpu.setBreakpoints([START + 4]);
     const before = cpu.instructions;
