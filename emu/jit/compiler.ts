@@ -4,6 +4,7 @@ import { Chooser, CROSSING_COST } from './chooser.ts';
 import { Dispatcher, Exit, Shared } from './dispatcher.ts';
 import { Passage, Until, type FrontEnd } from './front-end.ts';
 import { Handlers } from './handlers.ts';
+import { Payoff } from './payoff.ts';
 import { hasHandler } from './plan.ts';
 import { Field, Records } from './records.ts';
 import { RegionBuilder } from './region-builder.ts';
@@ -26,16 +27,8 @@ const LONGEST_PATCH = 64;
 /** An instruction that is overwritten before it has run this often was not worth filling a record with. */
 const WORTHWHILE_RUNS = 4;
 const VISITS_BEFORE_RETRY = 256;
+/** Records that are filled before they are reached, in one go. */
 const MOST_AHEAD = 16;
-
-/** Leaving compiled code and coming back takes as long as the interpreter takes for this many instructions. */
-const EXIT_COST = 3;
-/** And filling a record, as this many. */
-const FILL_COST = 4;
-const MOST_GAIN = 12_000;
-const SHORTEST_REST = 3000;
-const LONGEST_REST = 200_000;
-const GROWTH_OF_REST = 4;
 
 interface History {
   /** The count of instructions when it was last overwritten. */
@@ -62,16 +55,11 @@ export class Compiler implements Runtime {
   readonly regions: Regions;
   private readonly handlers: Handlers;
   private readonly chooser: Chooser;
+  private readonly payoff = new Payoff();
   private readonly histories = new Map<number, History>();
   /** What may still be spent on regions, in runs of a handler. Running handlers earns it. */
   private budget = 0;
   private handledInstructions = 0;
-  /** Instructions that compiled code has run, less the cost of its exits and its records, lately. */
-  private gain = 0;
-  /** Instructions for the interpreter that come before compiled code is tried again. */
-  private rest = 0;
-  /** It grows for as long as compiled code goes on losing. */
-  private nextRest = SHORTEST_REST;
   private trials = 0;
   private breakpoints: ReadonlySet<number> = new Set();
   /** Addresses at which every record is blank: the breakpoints, and former ones that have not been reached since. */
@@ -96,16 +84,16 @@ export class Compiler implements Runtime {
 
   /** Runs until the slice is spent, something is compiled, the processor is not calm, or it is at a breakpoint. */
   run(): void {
-    const { front, records, dispatcher } = this;
+    const { front, records, dispatcher, payoff } = this;
     const { clock, processor } = front;
     const { shared, modules } = dispatcher;
     while (clock.remaining > 0 && front.isCalm()) {
       // Compiling takes milliseconds, so a host that keeps to real time is given the chance to draw.
       if (dispatcher.modules !== modules) return clock.endSlice();
-      if (this.rest > 0 && this.breakpoints.size === 0) {
+      if (payoff.rest > 0 && this.breakpoints.size === 0) {
         const before = processor.instructions;
         front.interpret(Until.Jump);
-        this.rest -= 1 + processor.instructions - before;
+        payoff.rest -= 1 + processor.instructions - before;
         continue;
       }
       if (records.isNearlyFull) this.forgetAll();
@@ -114,14 +102,14 @@ export class Compiler implements Runtime {
       if (records.get(record, Field.Run) === 0) {
         if (this.hasBreakpoint(record)) return;
         if (!this.arriveAt(record)) {
-          if (!this.handlers.isWaitedFor(record)) this.noteProgress(0, true);
+          if (!this.handlers.isWaitedFor(record)) payoff.noteRun(0, true);
           continue;
         }
       }
       const before = processor.instructions;
       const exit = dispatcher.run(record);
       this.compiledInstructions += processor.instructions - before;
-      this.noteProgress(processor.instructions - before, exit === Exit.ToInterpreter);
+      payoff.noteRun(processor.instructions - before, exit === Exit.ToInterpreter);
       if (exit === Exit.ToInterpreter) front.interpret(Until.Next);
       const work = shared[Shared.Handled] + CROSSING_COST * shared[Shared.Crossings];
       if (work >= this.tuning.reviewPeriod + REVIEW_COST * records.count) this.review(work);
@@ -211,16 +199,6 @@ export class Compiler implements Runtime {
     }
   }
 
-  /** Where nearly every instruction is handed back, as in a loop of faults, or runs only once, the interpreter is quicker left alone. */
-  private noteProgress(instructions: number, needsInterpreter: boolean): void {
-    this.gain = Math.min(this.gain + instructions - (needsInterpreter ? EXIT_COST : 0), MOST_GAIN);
-    if (this.gain === MOST_GAIN) this.nextRest = SHORTEST_REST;
-    if (this.gain > -MOST_GAIN) return;
-    this.gain = 0;
-    this.rest = this.nextRest;
-    this.nextRest = Math.min(GROWTH_OF_REST * this.nextRest, LONGEST_REST);
-  }
-
   private readonly prepare = (record: number): boolean =>
     hasHandler(this.records, record) || (this.fill(record) && this.handlers.link(record));
 
@@ -233,7 +211,7 @@ export class Compiler implements Runtime {
     if (!instruction || records.zoneOf(instruction.next) !== records.zoneOf(location)) return false;
     if (this.stops.size > 0) this.stops.delete(this.addressOf(record));
     records.fill(record, instruction);
-    this.gain -= FILL_COST;
+    this.payoff.noteFill();
     return true;
   }
 
