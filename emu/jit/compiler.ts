@@ -33,6 +33,8 @@ const MOST_AHEAD = 16;
 interface History {
   /** The count of instructions when it was last overwritten. */
   overwrittenAt: number;
+  /** The heat that it was left with then. */
+  heat: number;
   strikes: number;
   /** How many times in a row it was overwritten almost unused. */
   wasted: number;
@@ -225,7 +227,7 @@ export class Compiler implements Runtime {
   private notePatch(record: number): void {
     const { records } = this;
     const now = this.front.processor.instructions;
-    const history = this.histories.get(record) ?? { overwrittenAt: -Infinity, strikes: 0, wasted: 0, rest: 0 };
+    const history = this.histories.get(record) ?? { overwrittenAt: -Infinity, heat: 0, strikes: 0, wasted: 0, rest: 0 };
     this.histories.set(record, history);
     const region = this.regions.awakeAt(record);
     const isSoon = Math.abs(now - history.overwrittenAt) < WORTHWHILE_LIFE;
@@ -234,9 +236,12 @@ export class Compiler implements Runtime {
       this.chooser.volatile.add(record);
       this.regions.drop(region);
     }
-    history.wasted = !region && records.heatOf(record) < WORTHWHILE_RUNS ? history.wasted + 1 : 0;
+    const runs = Math.abs(records.heatOf(record) - history.heat);
+    history.wasted = !region && runs < WORTHWHILE_RUNS ? history.wasted + 1 : 0;
     if (history.wasted >= WORTHWHILE_RUNS) history.rest = VISITS_BEFORE_RETRY;
-    records.set(record, Field.Heat, 0);
+    // One that is seldom rewritten keeps its heat, or the loop around it would be compiled with a hole in it.
+    if (isSoon) records.set(record, Field.Heat, 0);
+    history.heat = records.heatOf(record);
   }
 
   private review(work: number): void {

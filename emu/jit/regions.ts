@@ -120,6 +120,7 @@ export class Regions {
 }
 
 function isSame(a: Fetched, b: Fetched): boolean {
+  if (a === b) return true;
   if (a.shape !== b.shape || a.next !== b.next || a.target !== b.target) return false;
   const { operands } = b;
   return a.operands.every((operand, index) => operand === operands[index]);
