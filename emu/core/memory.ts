@@ -5,6 +5,8 @@ import type { StateFields } from './state.ts';
 const WASM_PAGE = 0x10000;
 /** For registers, tables and the compiler's records. The host finds room only for the parts that are used. */
 const SCRATCH_BYTES = 0x980000;
+/** Fewer equal bytes than this, between two that differ, are probably equal by chance. */
+const SHORTEST_KEPT = 8;
 const IN_EACH_BYTE = 0x01010101;
 
 /** The granule holds code that has been decoded. */
@@ -109,6 +111,26 @@ export class GuestMemory {
   writeBytes(address: number, source: ArrayLike<number>): void {
     this.bytes.set(source, address);
     this.written(address, source.length);
+  }
+
+  /**
+   * As `writeBytes`, for a range that nobody watches, but only what differs counts as written. So a program that is
+   * loaded again keeps most of its compiled code.
+   */
+  writeChanges(address: number, source: ArrayLike<number>): void {
+    if (!(this.marksIn(address, source.length) & MARK_CODE)) return this.writeBytes(address, source);
+    const { bytes } = this;
+    let [start, end] = [0, 0];
+    for (let index = 0; index < source.length; index++) {
+      if (bytes[address + index] === source[index]) continue;
+      if (index > end + SHORTEST_KEPT) {
+        this.written(address + start, end - start);
+        start = index;
+      }
+      bytes[address + index] = source[index];
+      end = index + 1;
+    }
+    this.written(address + start, end - start);
   }
 
   fill(address: number, length: number, value: number): void {

@@ -81,7 +81,8 @@ export class FarMemory {
 
   setLinearBytes(address: number, bytes: ArrayLike<number>): void {
     const { cpu } = this;
-    if (!cpu.protection.isPaging && cpu.isPlainRam(address, bytes.length)) return cpu.memory.writeBytes(address, bytes);
+    if (!cpu.protection.isPaging && cpu.isPlainRam(address, bytes.length))
+      return cpu.memory.writeChanges(address, bytes);
     for (let index = 0; index < bytes.length; index++) cpu.storeByte(address + index, bytes[index] & 0xff);
   }
 

@@ -60,6 +60,15 @@ describe("a service's block of bytes", () => {
     expect(bus.writeDevice.mock.calls).toEqual([[0xa0000, 4]]);
   });
 
+  it('keeps the code that it leaves as it was', () => {
+    const code = Array(40).fill(0x40);
+    const cpu = bareX86('386', code);
+    for (let step = 0; step < code.length; step++) cpu.step();
+    new FarMemory(cpu).setBytes(CODE_SEGMENT, 0, code.with(0, 0x48).with(3, 0x48).with(39, 0x48));
+    const forgotten = [...code.keys()].filter((offset) => !cpu.code.cached(16 * CODE_SEGMENT + offset));
+    expect(forgotten).toEqual([0, 1, 2, 3, 39]);
+  });
+
   it('replaces code that has run', () => {
     // INC AX, and then DEC AX twice
     const cpu = bareX86('386', [0x40]);
