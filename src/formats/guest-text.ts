@@ -63,5 +63,6 @@ function lastAtOrBefore<T extends { position: number }>(sorted: readonly T[], po
     if (sorted[middle].position <= position) low = middle + 1;
     else high = middle;
   }
-  return sorted[low - 1];
+  // An index of -1 is looked up as a name, which a program that polls its input would pay for at every call.
+  return low > 0 ? sorted[low - 1] : undefined;
 }
