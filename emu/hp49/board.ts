@@ -177,7 +177,9 @@ export class Board implements SaturnBus, Stateful {
     return (this.io.nibbles[Io.FlashControl] & FLASH_WRITABLE) !== 0;
   }
 
-  /** Halves a part of a bank until one module answers all of it. The page that holds the I/O page is left to the bus. */
+  /**
+   * Halves a part of a bank until one module answers all of it. The page that holds the I/O page is left to the bus.
+   */
   private remapPart(address: number, size: number): void {
     const { controller, cpu, flash } = this;
     const module = controller.moduleThroughout(address, size);

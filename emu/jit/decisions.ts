@@ -12,7 +12,10 @@ export interface Case {
   readonly weight: number;
 }
 
-/** Runs the case that a held index picks, or the last if it is beyond them. The likelier a case, the fewer its comparisons. */
+/**
+ * Runs the case that a held index picks, or the last if it is beyond them. The likelier a case, the fewer its
+ * comparisons.
+ */
 export function decide(index: Value, cases: readonly Case[]): Code {
   const least = 1 + (LEAST_SHARE * cases.reduce((sum, { weight }) => sum + weight, 0)) / cases.length;
   const weightBefore = [0];

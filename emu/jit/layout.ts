@@ -1,7 +1,8 @@
 // WebAssembly has no goto, only branches out of blocks and back to the top of loops.
 //
 // Guest blocks stand in address order, each at the end of a WebAssembly block, so a forward jump is one branch.
-// An innermost loop becomes a WebAssembly loop. Every other jump goes back to a table at the top.
+// An innermost loop becomes a WebAssembly loop. Every other jump goes back to a table at the top, which is a tree of
+// comparisons.
 import { LEAVE, LOOK_UP, LOOK_UP_IN_NEW_MODE, type Runtime } from './builder.ts';
 import { decide } from './decisions.ts';
 import { Exit, Local, SLOT_SHIFT } from './dispatcher.ts';

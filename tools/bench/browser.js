@@ -10,12 +10,12 @@ const DIST = join(import.meta.dirname, '../../dist');
 const [executablePath, seconds, ...programs] = process.argv.slice(2);
 
 const server = createServer((request, response) => {
-  const name = decodeURIComponent(basename(request.url));
+  const name = decodeURIComponent(new URL(request.url, 'http://127.0.0.1').pathname.slice(1));
   const program = programs[Number(name)];
   const page =
     program && `<script src="element.js"></script><tercet-player paused src="${basename(program)}"></tercet-player>`;
-  const file =
-    programs.find((path) => basename(path) === name) ?? [join(DIST, name), join(DIST, 'web', name)].find(existsSync);
+  const built = [join(DIST, name), join(DIST, 'web', name)].filter((path) => path.startsWith(DIST));
+  const file = programs.find((path) => basename(path) === name) ?? built.find(existsSync);
   const type = page ? 'text/html' : name.endsWith('.js') ? 'text/javascript' : 'application/octet-stream';
   response.writeHead(page || file ? 200 : 404, { 'Content-Type': type }).end(page ?? (file && readFileSync(file)));
 });
@@ -34,6 +34,8 @@ async function play(seconds) {
   const [start, firstCycle] = [performance.now(), clock.now];
   player.play();
   await new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+  // A notice means that the program has stopped, or that part of its sound is missing.
+  if (player.deck.notice) throw new Error(player.deck.notice.text);
   return { longestSlice, pace: (clock.now - firstCycle) / clock.hz / ((performance.now() - start) / 1000) };
 }
 

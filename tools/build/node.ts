@@ -60,7 +60,9 @@ export async function buildForNode(): Promise<Metafile[]> {
   return bundles.map(({ metafile }) => metafile);
 }
 
-/** esbuild has done so everywhere but in regular expressions. Text that is all ASCII is far quicker for Node to read. */
+/**
+ * esbuild has done so everywhere but in regular expressions. Text that is all ASCII is far quicker for Node to read.
+ */
 function escapeToAscii(path: string): void {
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   writeFileSync(path, readFileSync(path, 'utf8').replace(/[\x80-\uffff]/g, escape));

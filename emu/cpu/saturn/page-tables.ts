@@ -4,7 +4,9 @@ import { PAGE_COUNT, PAGE_SIZE, UNMAPPED } from './bus.ts';
 /** Where the page that is some way into a run starts in memory. */
 const baseIn = (offset: number, pages: number): number => (offset === UNMAPPED ? UNMAPPED : offset + pages * PAGE_SIZE);
 
-/** Where each page starts in memory, or `UNMAPPED`. The ROM switches banks all the time, so pages are handled in runs. */
+/**
+ * Where each page starts in memory, or `UNMAPPED`. The ROM switches banks all the time, so pages are handled in runs.
+ */
 export class PageTables {
   /** Compiled code reads these two. */
   readonly read: Int32Array;

@@ -32,7 +32,10 @@ export interface Bus {
 
   /** Ports are a byte wide: a wider access reaches consecutive ports, lowest first. */
   readPort(port: number): number;
-  /** For how many cycles the port that was just read will give the same value, to no further effect, if no other is used. */
+  /**
+   * For how many cycles the port that was just read will give the same value, to no further effect, if no other is
+   * used.
+   */
   steadyCycles?(port: number): number;
   writePort(port: number, value: number): void;
 

@@ -75,7 +75,9 @@ export class Devices {
     return cpu.clock.remaining;
   }
 
-  /** A device that sets a timer or takes cycles shortens the slice. Compiled code takes that off itself, and goes on. */
+  /**
+   * A device that sets a timer or takes cycles shortens the slice. Compiled code takes that off itself, and goes on.
+   */
   private leave(remaining: number): number {
     const { cpu, status } = this;
     status[Status.Lines] = cpu.lines;

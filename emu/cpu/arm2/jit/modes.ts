@@ -4,7 +4,10 @@ import { BANK_SIZE, CONTROL_MASK, FIQ, FIRST_BANKED, MODE_MASK, PC, PC_MASK, SP,
 import { Mode } from './operands.ts';
 import { Status, type State } from './state.ts';
 
-/** Comes first, before the instruction changes anything. An interrupt that a held status lets in is for the interpreter. */
+/**
+ * Comes first, before the instruction changes anything. An interrupt that a held status lets in is for the
+ * interpreter.
+ */
 export function bailIfUnmasked(state: State, psr: Value): void {
   if (state.mode === Mode.Privileged) state.builder.bailIf(and(load(4, state.statusAddress(Status.Lines)), not(psr)));
 }

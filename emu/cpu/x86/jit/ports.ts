@@ -18,7 +18,10 @@ export function translatePort(state: State): boolean {
   return true;
 }
 
-/** A program that waits for the retrace reads one port millions of times, so a device is asked only when it may differ. */
+/**
+ * A program that waits for the retrace reads one port millions of times, so a device is asked only when it may
+ * differ.
+ */
 function readPort({ builder, helpers }: State, portAndSize: Value): Value {
   const last = (word: LastRead): Value => load(4, helpers.lastRead.byteOffset + 4 * word);
   const isSteady = and(eq(portAndSize, last(LastRead.Port)), less(last(LastRead.SteadyAbove), builder.remaining));
