@@ -12,9 +12,10 @@ export function available(present, advice) {
   return false;
 }
 
+export const isInstalled = (command) => !spawnSync(command, ['--version'], { stdio: 'ignore' }).error;
+
 export function hasCommand(command, debianPackage = command) {
-  const found = !spawnSync(command, ['--version'], { stdio: 'ignore' }).error;
-  return available(found, `install ${command} (Debian: ${debianPackage})`);
+  return available(isInstalled(command), `install ${command} (Debian: ${debianPackage})`);
 }
 
 /** The Python that has Unicorn, if any. */

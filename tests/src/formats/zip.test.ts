@@ -6,7 +6,7 @@ import { crc32 } from '../../../src/formats/bytes.ts';
 import { mountDisk } from '../../../src/formats/disk.ts';
 import { isZip, readZip, unzip } from '../../../src/formats/zip.ts';
 import { workspace } from '../../support/cli.ts';
-import { hasCommand } from '../../support/needs.ts';
+import { hasCommand, isInstalled } from '../../support/needs.ts';
 
 const BYTE = Buffer.of(1);
 const textsOf = (disk) =>
@@ -25,6 +25,9 @@ const FILES = {
 const python = (statements) =>
   `python3 -c "import sys, pathlib, zipfile\nz = zipfile.ZipFile(sys.stdout.buffer, 'w', zipfile.ZIP_DEFLATED)\n${statements}\nz.close()" | cat > ../a.zip`;
 const EACH_FILE = "for p in pathlib.Path().rglob('*.*'):";
+
+/** Its name depends on the package: Debian 12's has only the second. */
+const SEVEN_ZIP = isInstalled('7z') ? '7z' : '7zz';
 
 /** Each tool, its Debian package, and ways of running it in a folder. */
 const TOOLS = [
@@ -51,7 +54,11 @@ const TOOLS = [
       'with zip64 records': 'bsdtar --options zip:zip64 -a -cf ../a.zip .',
     },
   ],
-  ['7z', '7zip', { 'as usual': '7z a -tzip ../a.zip .', 'at its tightest': '7z a -tzip -mx9 -mcu ../a.zip .' }],
+  [
+    SEVEN_ZIP,
+    '7zip',
+    { 'as usual': `${SEVEN_ZIP} a -tzip ../a.zip .`, 'at its tightest': `${SEVEN_ZIP} a -tzip -mx9 -mcu ../a.zip .` },
+  ],
   [
     'python3',
     'python3',
