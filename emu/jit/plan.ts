@@ -11,7 +11,7 @@ export interface Plan {
   readonly entries: ReadonlySet<number>;
   /** Where a block must begin, rather than run on. */
   readonly leaders: ReadonlySet<number>;
-  /** It keeps registers in locals, and repeats code in place of jumping to it: faster, but slower to compile and to enter. */
+  /** It repeats code in place of jumping to it: faster, but slower to compile. */
   readonly isTight: boolean;
 }
 

@@ -49,7 +49,7 @@ export class RegionBuilder extends Builder {
   /** How many instructions have been translated, with those that are repeated. */
   size = 0;
   private readonly blocks = new Map<number, Block>();
-  private readonly registers: RegisterLocals | undefined;
+  private readonly registers = new RegisterLocals((type) => this.newLocal(type));
   private block!: Block;
   private path = TOP_OF_BLOCK;
   /** The flags whose first values the block has read, or `undefined` once it may have been left. */
@@ -62,7 +62,6 @@ export class RegionBuilder extends Builder {
     private readonly plan: Plan,
   ) {
     super(runtime);
-    if (plan.isTight) this.registers = new RegisterLocals((type) => this.newLocal(type));
   }
 
   /** Gives the function, and the record of each place at which it can be entered. */
@@ -79,7 +78,7 @@ export class RegionBuilder extends Builder {
     }
     const { body, places } = layOut(this.runtime, [...this.blocks.values()], this.plan.entries, slot);
     const { dispatcher } = this.runtime;
-    const [loading, storing] = [this.registers?.loading ?? [], this.registers?.storing ?? []];
+    const { loading, storing } = this.registers;
     const whole = [dispatcher.takingFuel, loading, body, storing, dispatcher.leavingFuel, getLocal(Local.Record)];
     return { draft: this.draft(whole), places };
   }
@@ -105,23 +104,21 @@ export class RegionBuilder extends Builder {
   }
 
   override read(address: Value, size = 4): Value {
-    return this.registers ? this.registers.read(address as number, size) : super.read(address, size);
+    return this.registers.read(address as number, size);
   }
 
   override write(address: Value, value: Value, size = 4): void {
     const result = select(this.isSkipped, this.read(address, size), value);
-    if (this.registers) this.emit(this.registers.writing(address as number, size, result));
-    else super.write(address, result, size);
+    this.emit(this.registers.writing(address as number, size, result));
   }
 
   override readWide(address: Value): Code {
-    return this.registers ? (this.registers.read(address as number, 8) as Code) : super.readWide(address);
+    return this.registers.read(address as number, 8) as Code;
   }
 
   override writeWide(address: Value, value: Code): void {
     const result = select(this.isSkipped, this.readWide(address), value) as Code;
-    if (this.registers) this.emit(this.registers.writing(address as number, 8, result));
-    else super.writeWide(address, result);
+    this.emit(this.registers.writing(address as number, 8, result));
   }
 
   override flag(address: number): Value {
