@@ -69,7 +69,7 @@ export function needsInterpreter({ op, size }: Instruction, mode: number, hasHig
   if (family === Family.Port || op === Op.Outs) return !(mode & Mode.MayUsePorts);
   if (op === Op.Cli || op === Op.Sti) return !(mode & Mode.MayMaskInterrupts);
   if (isX87 || op === Op.Wait) return !(mode & Mode.MayUseX87);
-  return movesFlags || op === Op.Enter || family === Family.Far || family === Family.Interrupt;
+  return movesFlags || family === Family.Far || family === Family.Interrupt;
 }
 
 /** Works out the processor's mode, and numbers the code segments that it meets. */

@@ -79,12 +79,15 @@ export function translateStack(state: State): boolean {
         if (word !== Word.SP) state.set(word, size, value);
       }
       break;
-    case Op.Enter:
+    case Op.Enter: {
+      const localBytes = unsigned(builder.operand(Slot.Target), 2);
       builder.bailIf(and(builder.operand(Slot.Source), 31));
+      if (state.isGuarded) state.probeStack(add(localBytes, size), size);
       state.push(size, state.get(Word.BP, size));
       state.set(Word.BP, size, state.get(Word.SP, size));
-      state.dropFromStack(sub(0, unsigned(builder.operand(Slot.Target), 2)));
+      state.dropFromStack(sub(0, localBytes));
       break;
+    }
     case Op.Leave:
       state.set(Word.BP, size, state.pop(size, 1, Word.BP)[0]);
       break;

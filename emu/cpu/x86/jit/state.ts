@@ -190,6 +190,13 @@ export class State {
     return values;
   }
 
+  /** Bails if a write at some depth below the top of the stack might fault. */
+  probeStack(depth: Value, size: number): void {
+    const { stackSize } = this;
+    const offset = unsigned(sub(this.get(Word.SP, stackSize), depth), stackSize);
+    this.addresses.physical(this.segment(Segment.SS), offset, stackSize, size, true);
+  }
+
   dropFromStack(bytes: Value): void {
     this.set(Word.SP, this.stackSize, add(this.get(Word.SP, this.stackSize), bytes));
   }

@@ -111,6 +111,17 @@ function randomLoop(random, chaos, selector) {
   const tame = [
     () => pointer(random.pick([0, 1, 2, 3, 5, 6, 7])),
     () => skip(plain()),
+    // ENTER, on a stack in the shuffled pages; then the old stack is taken back.
+    () => [
+      ...pointer(4),
+      ...random.pick([[], [0x66]]),
+      0xc8,
+      random.below(256),
+      random.below(64),
+      0,
+      0xbc,
+      ...bytesOf(STACK),
+    ],
     () => [0xe8, ...bytesOf(2), 0xeb, 2, 0x40, 0xc3],
     () => [...push(0x33 + 8 * random.below(3)), ...random.pick([[0x07], [0x0f, 0xa1]])],
     () => [...pointer(6), ...pointer(7), 0x83, 0xe1, 0x7f, 0xf3, random.pick([0xa4, 0xa5, 0xa6, 0xab, 0xae])],
