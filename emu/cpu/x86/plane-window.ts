@@ -1,6 +1,14 @@
 import type { GuestMemory } from '../../core/memory.ts';
 
 const PLANE_BYTES = 0x10000;
+const SEQUENCER_BYTES = 8;
+
+/** The sequencer's register that has a bit for each plane that takes a store. */
+export const MAP_MASK = 2;
+export const NO_PORT = -1;
+export const IN_EACH_PLANE = 0x01010101;
+/** Multiplying by this takes each of four bits to the bottom of its own byte. */
+export const BIT_IN_EACH_PLANE = 0x00204081;
 
 /** Indices into `PlaneWindow.words`. */
 export const enum PlaneWord {
@@ -9,6 +17,8 @@ export const enum PlaneWord {
   Length,
   /** FFh in the byte of each plane that takes a store. */
   Mask,
+  /** The port that leads to the map mask, while one does. */
+  MaskPort,
   /** Set by each store. The device clears it. */
   Changed,
   Count,
@@ -17,16 +27,21 @@ export const enum PlaneWord {
 /**
  * Four planes of a device's memory, where compiled code can reach them. While the device says that a byte stored in its
  * window simply goes to some of the planes, as a VGA's does in Mode X, compiled code puts it there without a call.
+ * It sets the map mask itself too, since programs do that for every column of pixels.
  */
 export class PlaneWindow {
   /** A word for each address, with plane 0 in the low byte. */
   readonly planes: Int32Array;
   readonly words: Int32Array;
+  /** The device keeps these registers here. */
+  readonly sequencer: Uint8Array;
   private length = 0;
 
   constructor(private readonly memory: GuestMemory) {
     this.planes = memory.reserveWords(PLANE_BYTES);
     this.words = memory.reserveWords(PlaneWord.Count);
+    this.words[PlaneWord.MaskPort] = NO_PORT;
+    this.sequencer = new Uint8Array(memory.buffer, memory.reserve(SEQUENCER_BYTES), SEQUENCER_BYTES);
   }
 
   /** The range lies in the window given to `mapDevice`. A length of 0 sends every store to the bus again. */

@@ -116,9 +116,10 @@ export class VgaRegisters implements Stateful {
   /** A Super VGA's own: a dot clock in place of the VGA's two, if not 0, and eight bits for each gun. */
   dotHz = 0;
   hasWideDac = false;
-  readonly sequencer = new Uint8Array(8);
   readonly graphics = new Uint8Array(16);
   readonly crtc = new Uint8Array(32);
+
+  constructor(readonly sequencer: Uint8Array = new Uint8Array(8)) {}
 
   get isText(): boolean {
     return !(this.graphics[Graphics.Misc] & 1);

@@ -30,7 +30,7 @@ const NOWHERE = 0x100;
 
 /** The VGA's ports, and the scans that it completes. */
 export class Vga implements PortDevice, Stateful {
-  readonly registers = new VgaRegisters();
+  readonly registers: VgaRegisters;
   readonly palette: Palette = {
     dac: new Uint8Array(DAC_BYTES),
     attributes: new Uint8Array(ATTRIBUTE_COUNT),
@@ -63,6 +63,7 @@ export class Vga implements PortDevice, Stateful {
     readonly superVga: SuperVga | undefined,
     private readonly report: Report,
   ) {
+    this.registers = new VgaRegisters(cpu.planeWindow.sequencer);
     this.lastScan = new Scan(superVga?.scanShape);
     this.memory = new VideoMemory(cpu, this.registers, superVga);
     this.beam = new Beam(cpu.clock, this.registers, () => {
@@ -203,8 +204,7 @@ export class Vga implements PortDevice, Stateful {
         this.featureControl = value;
         return;
       case Port.Sequencer:
-        this.sequencerIndex = value;
-        return;
+        return this.setSequencerIndex(value);
       case Port.Sequencer + 1:
         this.setRegister('sequencer', this.sequencerRegister, value);
         if (this.superVga?.mode) this.superVga.registersChanged(registers);
@@ -235,7 +235,7 @@ export class Vga implements PortDevice, Stateful {
     palette.pixelMask = state.number('pixelMask', palette.pixelMask, BYTE);
     this.bands = state.data('bands', this.bands, BANDS);
     this.startAddress = state.number('startAddress', this.startAddress, WORD);
-    this.sequencerIndex = state.number('sequencerIndex', this.sequencerIndex, BYTE);
+    this.setSequencerIndex(state.number('sequencerIndex', this.sequencerIndex, BYTE));
     this.graphicsIndex = state.number('graphicsIndex', this.graphicsIndex, BYTE);
     this.crtcIndex = state.number('crtcIndex', this.crtcIndex, BYTE);
     this.attributeIndex = state.number('attributeIndex', this.attributeIndex, whole(0, 0x3f));
@@ -259,6 +259,11 @@ export class Vga implements PortDevice, Stateful {
   private get graphicsRegister(): number {
     if (!this.superVga) return this.graphicsIndex & 15;
     return this.graphicsIndex <= Graphics.BitMask ? this.graphicsIndex : NOWHERE;
+  }
+
+  private setSequencerIndex(index: number): void {
+    this.sequencerIndex = index;
+    this.memory.offerMapMask(index === Sequencer.MapMask ? Port.Sequencer + 1 : undefined);
   }
 
   private setRegister(group: 'sequencer' | 'graphics' | 'crtc', index: number, value: number): void {

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { BITS_32 } from '../../core/shapes.ts';
 import type { Stateful, StateFields } from '../../core/state.ts';
-import { PlaneWord } from '../../cpu/x86/plane-window.ts';
+import { BIT_IN_EACH_PLANE, IN_EACH_PLANE, NO_PORT, PlaneWord } from '../../cpu/x86/plane-window.ts';
 import type { X86 } from '../../cpu/x86/processor.ts';
 import { exchange, PLANE_SIZE, type PlanesCopy } from './planes.ts';
 import { Graphics, Sequencer, type VgaRegisters } from './registers.ts';
@@ -26,7 +26,7 @@ export function windowOf({ graphics }: VgaRegisters): readonly number[] {
 
 /** FFh in the byte of each plane whose bit is set. */
 export function spread(planes: number): number {
-  return Math.imul(Math.imul(planes & 15, 0x00204081) & 0x01010101, 0xff);
+  return Math.imul(Math.imul(planes & 15, BIT_IN_EACH_PLANE) & IN_EACH_PLANE, 0xff);
 }
 
 /**
@@ -43,7 +43,6 @@ export class VideoMemory implements Stateful {
   /** Worked out from the registers as they change, since Mode X games write every pixel through here. */
   private windowStart = 0;
   private windowLength = 0;
-  private planeMask = 0;
   /** Each byte goes unchanged to the same address of the planes in the mask. */
   private isPlainWrite = false;
 
@@ -82,8 +81,13 @@ export class VideoMemory implements Stateful {
   tryMapMask(value: number): boolean {
     if (this.shortcut !== 'none' || this.superVga?.mode) return false;
     this.registers.sequencer[Sequencer.MapMask] = value;
-    this.planeMask = this.cpu.planeWindow.words[PlaneWord.Mask] = spread(value);
+    this.cpu.planeWindow.words[PlaneWord.Mask] = spread(value);
     return true;
+  }
+
+  /** Tells compiled code which port now leads to the map mask, if any. */
+  offerMapMask(port = NO_PORT): void {
+    this.cpu.planeWindow.words[PlaneWord.MaskPort] = port;
   }
 
   settle(): void {
@@ -127,8 +131,10 @@ export class VideoMemory implements Stateful {
   write(address: number, value: number): void {
     const offset = this.offsetOf(address);
     if (offset < 0) return;
-    const { planes, planeMask } = this;
-    if (this.isPlainWrite) planes[offset] = (planes[offset] & ~planeMask) | (Math.imul(value, 0x01010101) & planeMask);
+    const { planes } = this;
+    const planeMask = this.cpu.planeWindow.words[PlaneWord.Mask];
+    if (this.isPlainWrite)
+      planes[offset] = (planes[offset] & ~planeMask) | (Math.imul(value, IN_EACH_PLANE) & planeMask);
     else this.writeInFull(offset, value);
     this.changedSinceCopy = true;
   }
@@ -176,16 +182,17 @@ export class VideoMemory implements Stateful {
     const { graphics } = this.registers;
     const mode = graphics[Graphics.Mode] & 3;
     if (mode === 1) return latches;
-    if (!this.altersWrites) return Math.imul(value & 0xff, 0x01010101);
+    if (!this.altersWrites) return Math.imul(value & 0xff, IN_EACH_PLANE);
     const rotated = ((value * 0x101) >> (graphics[Graphics.Rotate] & 7)) & 0xff;
     const forced = spread(mode === 0 ? graphics[Graphics.EnableSetReset] : 15);
     let data =
-      (Math.imul(rotated, 0x01010101) & ~forced) | (spread(mode === 2 ? value : graphics[Graphics.SetReset]) & forced);
+      (Math.imul(rotated, IN_EACH_PLANE) & ~forced) |
+      (spread(mode === 2 ? value : graphics[Graphics.SetReset]) & forced);
     const operation = (graphics[Graphics.Rotate] >> 3) & 3;
     if (operation === 1) data &= latches;
     else if (operation === 2) data |= latches;
     else if (operation === 3) data ^= latches;
-    const mask = Math.imul(graphics[Graphics.BitMask] & (mode === 3 ? rotated : 0xff), 0x01010101);
+    const mask = Math.imul(graphics[Graphics.BitMask] & (mode === 3 ? rotated : 0xff), IN_EACH_PLANE);
     return (data & mask) | (latches & ~mask);
   }
 
@@ -232,10 +239,9 @@ export class VideoMemory implements Stateful {
     const window = windowOf(this.registers);
     this.windowStart = window[0];
     this.windowLength = window[1];
-    this.planeMask = spread(sequencer[Sequencer.MapMask]);
     this.isPlainWrite = (sequencer[Sequencer.MemoryMode] & 0x0c) === 4 && !this.altersWrites;
     const isDirect = this.isPlainWrite && this.shortcut === 'none' && !this.superVga?.mode;
-    this.cpu.planeWindow.open(this.windowStart, isDirect ? this.windowLength : 0, this.planeMask);
+    this.cpu.planeWindow.open(this.windowStart, isDirect ? this.windowLength : 0, spread(sequencer[Sequencer.MapMask]));
   }
 
   /** The guest RAM that the shortcut uses. */

@@ -139,6 +139,13 @@ describe.skipIf(!hasCommand('nasm'))('regions run nearly all of a loop that', ()
        and di,7FFFh / mov ax,bx / mov cx,5 / rep stosw / mov si,100h / mov cx,7 / rep movsb / jmp again`,
     ],
     [
+      "sets the map mask between the sequencer's other registers, and reads it back",
+      `mov ax,13h / int 10h / push 0A000h / pop es / mov dx,3C4h / mov ax,604h / out dx,ax
+       again: add bx,3917 / mov dl,0C4h / mov al,bh / and al,1 / or al,2 / out dx,al / inc dx / mov al,bl / out dx,al
+       mov [es:bx],bh / in al,dx / add bp,ax / dec dx / mov ax,bx / and al,1 / or al,2 / out dx,ax / mov [es:bx+1],bp
+       in ax,dx / add si,ax / jmp again`,
+    ],
+    [
       "adds up what the VGA's status says, through a whole scan",
       `mov dx,3DAh / again: in al,dx / rol bx,1 / add bl,al / adc bp,bx / div word [one] / mov dx,3DAh / jmp again
        one: dw 0FFFFh`,

@@ -1,13 +1,14 @@
 import { MARK_DEVICE, MARK_WATCHED } from '../../../core/memory.ts';
-import { and, below, eq, ifThen, isZero, load, select, store, type Value } from '../../../jit/wasm.ts';
-import { isInPlanes, storeAllInPlanes } from './planes.ts';
+import { and, below, eq, isZero, load, select, store, type Value } from '../../../jit/wasm.ts';
+import { isInPlanes, offsetInPlanes, storeInPlanes } from './planes.ts';
 import type { Place, State } from './state.ts';
 
 const MEGABYTE = 0x100000;
 
 /** An operand that has been seen only to be stored in planes. It needs no call, which would slow the loop around it. */
 export function inMemoryOrPlanes({ builder, cpu }: State, address: Value, size: number, isUnusual: Value): Place {
-  const isPlanar = builder.hold(isInPlanes(cpu.planeWindow, address, size));
+  const offset = offsetInPlanes(builder, cpu.planeWindow, address);
+  const isPlanar = builder.hold(isInPlanes(cpu.planeWindow, offset, size));
   builder.when(isZero(isPlanar), () => builder.bailIf(isUnusual));
   return {
     read() {
@@ -16,9 +17,8 @@ export function inMemoryOrPlanes({ builder, cpu }: State, address: Value, size: 
     },
     write(formula) {
       const value = builder.hold(formula);
-      builder.emit(
-        ifThen(isPlanar, storeAllInPlanes(cpu.planeWindow, address, size, value), store(size, address, 0, value)),
-      );
+      builder.when(isPlanar, () => storeInPlanes(builder, cpu.planeWindow, offset, size, value));
+      builder.when(isZero(isPlanar), () => builder.emit(store(size, address, 0, value)));
     },
   };
 }
@@ -32,7 +32,8 @@ export function inMemoryOrDevice(
 ): Place {
   const markOf = (byte: number): Value => load(1, address, cpu.memory.marks.byteOffset + byte);
   const isUnwatchedDevice = (byte: number): Value => eq(and(markOf(byte), MARK_DEVICE | MARK_WATCHED), MARK_DEVICE);
-  const isPlanar = builder.hold(isInPlanes(cpu.planeWindow, address, size));
+  const offset = offsetInPlanes(builder, cpu.planeWindow, address);
+  const isPlanar = builder.hold(isInPlanes(cpu.planeWindow, offset, size));
   /** Good only where it is not planar. */
   let isDevice: Value = 0;
   builder.when(isZero(isPlanar), () => {
@@ -52,7 +53,7 @@ export function inMemoryOrDevice(
     },
     write(formula) {
       const value = builder.hold(formula);
-      builder.when(isPlanar, () => builder.emit(storeAllInPlanes(cpu.planeWindow, address, size, value)));
+      builder.when(isPlanar, () => storeInPlanes(builder, cpu.planeWindow, offset, size, value));
       builder.when(isZero(isPlanar), () => {
         builder.when(isDevice, () => builder.callHelper(helpers.writeDevice, address, size, value));
         builder.when(isZero(isDevice), () => builder.emit(store(size, address, 0, value)));

@@ -26,7 +26,7 @@ import {
 import { DeviceUse, Op, Repeat } from '../instruction.ts';
 import { Flag, Segment, Word } from '../registers.ts';
 import type { SegmentOperand } from './addresses.ts';
-import { isInPlanes, storeInPlanes } from './planes.ts';
+import { isInPlanes, offsetInPlanes, storeInPlanes } from './planes.ts';
 import type { Place, State } from './state.ts';
 
 /** The interpreter does no more repetitions than this in one go. */
@@ -123,7 +123,8 @@ function copy(state: State, { from, to, length, isCut, accumulator }: Run): Valu
   const { size } = state.instruction;
   const reachesDevice = state.instruction.deviceUse !== DeviceUse.None;
   builder.bailIf(isCut);
-  const isPlanar = reachesDevice ? builder.hold(isInPlanes(cpu.planeWindow, to, length)) : 0;
+  const offset = reachesDevice ? offsetInPlanes(builder, cpu.planeWindow, to) : 0;
+  const isPlanar = reachesDevice ? builder.hold(isInPlanes(cpu.planeWindow, offset, length)) : 0;
   // Looking a few bytes too far does no harm.
   builder.forEach(length, CHUNK, (at) => {
     const readsDevice = from === undefined ? 0 : anyMarked(cpu.memory, add(from, at), CHUNK, MARK_DEVICE);
@@ -133,7 +134,7 @@ function copy(state: State, { from, to, length, isCut, accumulator }: Run): Valu
   if (reachesDevice) {
     builder.forEach(builder.hold(select(isPlanar, length, 0)), 1, (at) => {
       const byte = from === undefined ? shr(word, shl(at, 3)) : load(1, add(from, at));
-      builder.emit(storeInPlanes(cpu.planeWindow, add(to, at), byte));
+      storeInPlanes(builder, cpu.planeWindow, add(offset, at), 1, byte);
     });
   }
   const inRam = builder.hold(select(isPlanar, 0, length));
