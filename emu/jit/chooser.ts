@@ -5,7 +5,7 @@ import type { Region, Regions } from './regions.ts';
 import type { Tuning } from './tuning.ts';
 
 /** Code that has this share of the heat that earns a region is taken along with its neighbours. */
-const WARM_SHARE = 1 / 6;
+const WARM_SHARE = 1 / 15;
 /** And code that has this share is given a way back into a region. */
 const COOL_SHARE = 1 / 500;
 /** Going from one function to another takes as long as this many handlers. */
