@@ -43,7 +43,7 @@ interface History {
 }
 
 /** The ways in which an instruction can be compiled. */
-export const FORMS = ['handler', 'region', 'tight region'] as const;
+const FORMS = ['handler', 'region'] as const;
 
 /**
  * Runs a processor as WebAssembly: cold code through handlers, and hot code as regions. What neither can do is left to
@@ -134,7 +134,7 @@ export class Compiler implements Runtime {
       else {
         const alone = { members: new Set<number>(), entries: new Set([record]), leaders: new Set<number>() };
         const slot = dispatcher.takeSlot();
-        const { draft } = new RegionBuilder(this, { ...alone, isTight: form === 'tight region' }).build(slot);
+        const { draft } = new RegionBuilder(this, { ...alone, isTight: true }).build(slot);
         exit = dispatcher.run(record, dispatcher.install(slot, draft));
         dispatcher.free(slot);
       }

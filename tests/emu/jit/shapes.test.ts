@@ -55,7 +55,7 @@ it("the 386's handlers and regions do as its interpreter does", { timeout: 0 }, 
     }
     plain.clock.beginSlice(Infinity);
     plain.step();
-    if (fast.compiler.runOne(trial % 8 ? 'handler' : 'tight region')) compiled++;
+    if (fast.compiler.runOne(trial % 8 ? 'handler' : 'region')) compiled++;
     expect(stateOf(fast), Buffer.from(bytes).toString('hex')).toEqual(stateOf(plain));
   }
   expect(Buffer.compare(fast.memory.bytes, plain.memory.bytes)).toBe(0);
