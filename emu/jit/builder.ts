@@ -7,7 +7,6 @@ import {
   branch,
   call,
   getLocal,
-  i64,
   ifThen,
   less,
   load,
@@ -61,6 +60,12 @@ export abstract class Builder {
   /** Two operands, the low half first, as 64 bits. */
   abstract wideOperand(index: number): Code;
 
+  /** A register, or 1 or 2 of its bytes, by its address in the buffer. Any bits may be set above those. */
+  abstract read(address: Value, size?: number): Value;
+  abstract write(address: Value, value: Value, size?: number): void;
+  abstract readWide(address: Value): Code;
+  abstract writeWide(address: Value, value: Code): void;
+
   /** For a cost that is known only at run time, `most` is its bound. Such a cost comes after the last `bailIf`. */
   abstract spend(cycles: Value, most?: number): void;
   /** The cycles left in the slice, after all that has been spent. */
@@ -105,23 +110,6 @@ export abstract class Builder {
       this.spend(cycles);
       this.takeJump();
     });
-  }
-
-  /** A register, or 1 or 2 of its bytes, by its address in the buffer. Any bits may be set above those. */
-  read(address: Value, size = 4): Value {
-    return load(size, address);
-  }
-
-  write(address: Value, value: Value, size = 4): void {
-    this.emit(store(size, address, 0, value));
-  }
-
-  readWide(address: Value): Code {
-    return i64.load(address);
-  }
-
-  writeWide(address: Value, value: Code): void {
-    this.emit(i64.store(address, value));
   }
 
   /** A word that is far more often set than read, and is reached only through these two. */

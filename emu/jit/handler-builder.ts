@@ -122,6 +122,22 @@ export class HandlerBuilder extends Builder {
     return i64.load(RECORD, Field.Operands + 4 * index);
   }
 
+  read(address: Value, size = 4): Value {
+    return load(size, address);
+  }
+
+  write(address: Value, value: Value, size = 4): void {
+    this.emit(store(size, address, 0, value));
+  }
+
+  readWide(address: Value): Code {
+    return i64.load(address);
+  }
+
+  writeWide(address: Value, value: Code): void {
+    this.emit(i64.store(address, value));
+  }
+
   spend(cycles: Value): void {
     if (cycles !== 0) this.emit(setLocal(Local.Fuel, i64.sub(FUEL, i64.widen(cycles, true))));
   }

@@ -103,20 +103,20 @@ export class RegionBuilder extends Builder {
     return i64.constant((BigInt(this.operand(index + 1)) << 32n) | BigInt(this.operand(index) >>> 0));
   }
 
-  override read(address: Value, size = 4): Value {
+  read(address: Value, size = 4): Value {
     return this.registers.read(address as number, size);
   }
 
-  override write(address: Value, value: Value, size = 4): void {
+  write(address: Value, value: Value, size = 4): void {
     const result = select(this.isSkipped, this.read(address, size), value);
     this.emit(this.registers.writing(address as number, size, result));
   }
 
-  override readWide(address: Value): Code {
+  readWide(address: Value): Code {
     return this.registers.read(address as number, 8) as Code;
   }
 
-  override writeWide(address: Value, value: Code): void {
+  writeWide(address: Value, value: Code): void {
     const result = select(this.isSkipped, this.readWide(address), value) as Code;
     this.emit(this.registers.writing(address as number, 8, result));
   }
