@@ -7,7 +7,8 @@ const WASM_PAGE = 0x10000;
 const SCRATCH_BYTES = 0x980000;
 /** Fewer equal bytes than this, between two that differ, are probably equal by chance. */
 const SHORTEST_KEPT = 8;
-const IN_EACH_BYTE = 0x01010101;
+/** Multiplying a byte by this repeats it through a word. */
+export const IN_EACH_BYTE = 0x01010101;
 
 /** The granule holds code that has been decoded. */
 export const MARK_CODE = 1;

@@ -1,8 +1,6 @@
 // Tests of guest memory's marks, in compiled code. Each takes the first granule of a run, and how many there are.
-import { MARK_OPEN, type GuestMemory } from '../core/memory.ts';
+import { IN_EACH_BYTE, MARK_OPEN, type GuestMemory } from '../core/memory.ts';
 import { and, load, or, unsigned, xor, type Value } from './wasm.ts';
-
-const IN_EACH_BYTE = 0x01010101;
 
 /** Zero unless one of the granules has the mark. */
 export function anyMarked(memory: GuestMemory, granule: Value, count: number, mark: number): Value {

@@ -1,12 +1,11 @@
 import type { GuestMemory } from '../../core/memory.ts';
 
 const PLANE_BYTES = 0x10000;
-const SEQUENCER_BYTES = 8;
 
+export const SEQUENCER_BYTES = 8;
 /** The sequencer's register that has a bit for each plane that takes a store. */
 export const MAP_MASK = 2;
 export const NO_PORT = -1;
-export const IN_EACH_PLANE = 0x01010101;
 /** Multiplying by this takes each of four bits to the bottom of its own byte. */
 export const BIT_IN_EACH_PLANE = 0x00204081;
 

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { BYTE, whole, type Shape } from '../../core/shapes.ts';
 import type { Stateful, StateFields } from '../../core/state.ts';
+import { SEQUENCER_BYTES } from '../../cpu/x86/plane-window.ts';
 
 export const enum Port {
   Attribute = 0x3c0,
@@ -119,7 +120,7 @@ export class VgaRegisters implements Stateful {
   readonly graphics = new Uint8Array(16);
   readonly crtc = new Uint8Array(32);
 
-  constructor(readonly sequencer: Uint8Array = new Uint8Array(8)) {}
+  constructor(readonly sequencer: Uint8Array = new Uint8Array(SEQUENCER_BYTES)) {}
 
   get isText(): boolean {
     return !(this.graphics[Graphics.Misc] & 1);

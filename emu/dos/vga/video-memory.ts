@@ -1,7 +1,8 @@
 import * as v from 'valibot';
+import { IN_EACH_BYTE } from '../../core/memory.ts';
 import { BITS_32 } from '../../core/shapes.ts';
 import type { Stateful, StateFields } from '../../core/state.ts';
-import { BIT_IN_EACH_PLANE, IN_EACH_PLANE, NO_PORT, PlaneWord } from '../../cpu/x86/plane-window.ts';
+import { BIT_IN_EACH_PLANE, NO_PORT, PlaneWord } from '../../cpu/x86/plane-window.ts';
 import type { X86 } from '../../cpu/x86/processor.ts';
 import { exchange, PLANE_SIZE, type PlanesCopy } from './planes.ts';
 import { Graphics, Sequencer, type VgaRegisters } from './registers.ts';
@@ -26,7 +27,7 @@ export function windowOf({ graphics }: VgaRegisters): readonly number[] {
 
 /** FFh in the byte of each plane whose bit is set. */
 export function spread(planes: number): number {
-  return Math.imul(Math.imul(planes & 15, BIT_IN_EACH_PLANE) & IN_EACH_PLANE, 0xff);
+  return Math.imul(Math.imul(planes & 15, BIT_IN_EACH_PLANE) & IN_EACH_BYTE, 0xff);
 }
 
 /**
@@ -134,7 +135,7 @@ export class VideoMemory implements Stateful {
     const { planes } = this;
     const planeMask = this.cpu.planeWindow.words[PlaneWord.Mask];
     if (this.isPlainWrite)
-      planes[offset] = (planes[offset] & ~planeMask) | (Math.imul(value, IN_EACH_PLANE) & planeMask);
+      planes[offset] = (planes[offset] & ~planeMask) | (Math.imul(value, IN_EACH_BYTE) & planeMask);
     else this.writeInFull(offset, value);
     this.changedSinceCopy = true;
   }
@@ -182,17 +183,17 @@ export class VideoMemory implements Stateful {
     const { graphics } = this.registers;
     const mode = graphics[Graphics.Mode] & 3;
     if (mode === 1) return latches;
-    if (!this.altersWrites) return Math.imul(value & 0xff, IN_EACH_PLANE);
+    if (!this.altersWrites) return Math.imul(value & 0xff, IN_EACH_BYTE);
     const rotated = ((value * 0x101) >> (graphics[Graphics.Rotate] & 7)) & 0xff;
     const forced = spread(mode === 0 ? graphics[Graphics.EnableSetReset] : 15);
     let data =
-      (Math.imul(rotated, IN_EACH_PLANE) & ~forced) |
+      (Math.imul(rotated, IN_EACH_BYTE) & ~forced) |
       (spread(mode === 2 ? value : graphics[Graphics.SetReset]) & forced);
     const operation = (graphics[Graphics.Rotate] >> 3) & 3;
     if (operation === 1) data &= latches;
     else if (operation === 2) data |= latches;
     else if (operation === 3) data ^= latches;
-    const mask = Math.imul(graphics[Graphics.BitMask] & (mode === 3 ? rotated : 0xff), IN_EACH_PLANE);
+    const mask = Math.imul(graphics[Graphics.BitMask] & (mode === 3 ? rotated : 0xff), IN_EACH_BYTE);
     return (data & mask) | (latches & ~mask);
   }
 

@@ -1,4 +1,5 @@
 // Stores through a `PlaneWindow`, and the choice of its planes.
+import { IN_EACH_BYTE } from '../../../core/memory.ts';
 import type { Builder } from '../../../jit/builder.ts';
 import {
   add,
@@ -16,7 +17,7 @@ import {
   xor,
   type Value,
 } from '../../../jit/wasm.ts';
-import { BIT_IN_EACH_PLANE, IN_EACH_PLANE, MAP_MASK, PlaneWord, type PlaneWindow } from '../plane-window.ts';
+import { BIT_IN_EACH_PLANE, MAP_MASK, PlaneWord, type PlaneWindow } from '../plane-window.ts';
 
 const addressOf = ({ words }: PlaneWindow, word: PlaneWord): number => words.byteOffset + 4 * word;
 const wordOf = (window: PlaneWindow, word: PlaneWord): Value => load(4, addressOf(window, word));
@@ -39,7 +40,7 @@ export function storeInPlanes(builder: Builder, window: PlaneWindow, offset: Val
   for (let byte = 0; byte < size; byte++) {
     const place = window.planes.byteOffset + 4 * byte;
     const before = builder.hold(load(4, at, place));
-    const difference = and(xor(before, mul(unsigned(shr(value, 8 * byte), 1), IN_EACH_PLANE)), mask);
+    const difference = and(xor(before, mul(unsigned(shr(value, 8 * byte), 1), IN_EACH_BYTE)), mask);
     builder.emit(store(4, at, place, xor(before, difference)));
   }
   builder.emit(store(4, addressOf(window, PlaneWord.Changed), 0, 1));
@@ -53,7 +54,7 @@ export function isMapMask(window: PlaneWindow, port: Value, size: number, value:
 }
 
 export function setMapMask(builder: Builder, window: PlaneWindow, byte: Value): void {
-  const mask = mul(and(mul(and(byte, 15), BIT_IN_EACH_PLANE), IN_EACH_PLANE), 0xff);
+  const mask = mul(and(mul(and(byte, 15), BIT_IN_EACH_PLANE), IN_EACH_BYTE), 0xff);
   builder.emit(
     store(1, window.sequencer.byteOffset + MAP_MASK, 0, byte),
     store(4, addressOf(window, PlaneWord.Mask), 0, mask),
