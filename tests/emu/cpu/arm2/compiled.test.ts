@@ -5,21 +5,13 @@ import { ARM2, ARM3 } from '../../../../emu/cpu/arm2/models.ts';
 import { IRQ_DISABLE, SVC } from '../../../../emu/cpu/arm2/registers.ts';
 import { Status } from '../../../../emu/cpu/arm2/jit/state.ts';
 import { Random, seeds } from '../../../support/random.ts';
+import { runFor } from '../../../support/slices.ts';
 import { bareArm, START } from './bare-arm.ts';
 
 const DEVICES = { start: 0x3000000, end: 0x3000040 };
 const DATA = 0x9000;
 const ALWAYS = 0xe0000000;
 const branch = (condition, from, to) => (condition << 28) | 0x0a000000 | ((to - from - 2) & 0xffffff);
-
-/** A timer or the compiler may end a slice early. */
-function runFor(cpu, cycles) {
-  const { clock } = cpu;
-  for (const end = clock.now + cycles; clock.now < end; clock.fireDueTimers()) {
-    clock.beginSlice(end);
-    cpu.run();
-  }
-}
 
 /** Runs the same slices on both engines, and gives the compiled processor. `between` may act as a device does. */
 function compare(seed, words, { setUp, between }, slices) {

@@ -6,6 +6,7 @@ import { Op } from '../../../../emu/cpu/x86/instruction.ts';
 import { Segment } from '../../../../emu/cpu/x86/registers.ts';
 import { isPlainX86 } from '../../../support/random-programs.ts';
 import { Random, seeds } from '../../../support/random.ts';
+import { runFor } from '../../../support/slices.ts';
 import { CODE, DATA, flatX86, randomWideInstruction } from './flat-x86.ts';
 
 const [GDT, IDT, TASKS, DIRECTORY, PAGES, STACK, PROGRAM] = [0x1000, 0x1200, 0x1400, 0x2000, 0x3000, 0x8000, 0x10f80];
@@ -196,12 +197,6 @@ function enter(cpu, { level, cr0, memory }) {
   protection.setCr0(cr0);
   cpu.flags = 0x3000;
   cpu.ip = PROGRAM;
-}
-
-function runFor(cpu, cycles, slice) {
-  for (const end = cpu.clock.now + cycles; cpu.clock.now < end; cpu.run()) {
-    cpu.clock.beginSlice(Math.min(end, cpu.clock.now + slice));
-  }
 }
 
 const summary = (cpu) => ({
