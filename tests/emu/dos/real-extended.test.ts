@@ -1,7 +1,7 @@
 // Other people's 32-bit programs. docs/protected-mode.md says where they come from.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { boot } from 'tercet';
+import { boot, resume } from 'tercet';
 import { describe, expect, it } from 'vitest';
 import { programsFolder } from '../../support/needs.ts';
 import { FULL } from '../../support/sweep.ts';
@@ -12,25 +12,38 @@ const others = programsFolder('dos/protected');
 const filesOf = (folder, names = readdirSync(folder)) =>
   Object.fromEntries(names.map((name) => [name.split('/').at(-1), readFileSync(join(folder, name))]));
 
-/** Every frame, to the program's end. */
-function framesOf(pc) {
+/** By default every frame, to the program's end. */
+function framesOf(pc, most = Infinity) {
   const hashes = [];
-  while (pc.run({ frames: 1 }) === 'limit') hashes.push(pc.frameHash());
+  while (hashes.length < most && pc.run({ frames: 1 }) === 'limit') hashes.push(pc.frameHash());
   return hashes;
 }
 
 describe.skipIf(!FULL || !doom)('Doom', () => {
+  const args = ['-nosound', '-nomouse', '-timedemo', 'demo1'];
+  const timedemo = (engine) => boot(join(doom, 'DOOMD.EXE'), { files: filesOf(doom, ['DOOM.WAD']), args, engine });
+
   it('times its demo, and the interpreter gives every one of the same frames', { timeout: 0 }, async () => {
-    const args = ['-nosound', '-nomouse', '-timedemo', 'demo1'];
-    const options = { files: filesOf(doom, ['DOOM.WAD']), args };
-    const pc = await boot(join(doom, 'DOOMD.EXE'), options);
-    const plain = await boot(join(doom, 'DOOMD.EXE'), { ...options, engine: 'interpreter' });
+    const pc = await timedemo();
+    const plain = await timedemo('interpreter');
     const frames = framesOf(pc);
     expect(framesOf(plain)).toEqual(frames);
     expect(plain.stateHash()).toBe(pc.stateHash());
     expect(pc.output).toContain('timed 1531 gametics');
     expect(pc.unsupported).toEqual([]);
     expect(new Set(frames).size).toBeGreaterThan(1000);
+  });
+
+  it('goes on alike on the interpreter, from states that are saved along the way', { timeout: 0 }, async () => {
+    const pc = await timedemo();
+    let compared = 0;
+    for (let stop = 'limit'; stop === 'limit'; stop = pc.run({ time: '6s' })) {
+      const plain = await resume(pc.save(), { engine: 'interpreter' });
+      expect(framesOf(plain, 20)).toEqual(framesOf(pc, 20));
+      expect(plain.stateHash()).toBe(pc.stateHash());
+      compared++;
+    }
+    expect(compared).toBeGreaterThan(5);
   });
 });
 
