@@ -84,14 +84,15 @@ export class Compiler implements Runtime {
     return { handlers, regions: this.compiledInstructions - handlers };
   }
 
-  /** Runs until the slice is spent, something is compiled, the processor is not calm, or it is at a breakpoint. */
+  /** Runs until the slice is spent, the processor is not calm, or it is at a breakpoint. */
   run(): void {
     const { front, records, dispatcher, payoff } = this;
     const { clock, processor } = front;
     const { shared, modules } = dispatcher;
     while (clock.remaining > 0 && front.isCalm()) {
-      // Compiling takes milliseconds, so a host that keeps to real time is given the chance to draw.
-      if (dispatcher.modules !== modules) return clock.endSlice();
+      // Compiling takes milliseconds, so a host that keeps to real time is given the chance to draw. That comes after
+      // one more instruction, since the last may have been told by `mayStopAfter` that it would not.
+      if (dispatcher.modules !== modules) clock.beginSlice(clock.now + 1);
       if (payoff.rest > 0 && this.breakpoints.size === 0) {
         const before = processor.instructions;
         front.interpret(Until.Jump);

@@ -7,6 +7,7 @@ import { SEGMENT_OVERRUN, SHUTDOWN } from './fault.ts';
 import { DeviceUse, Kind, type Instruction, type Operand } from './instruction.ts';
 import { Locations } from './locations.ts';
 import { PlaneWindow } from './plane-window.ts';
+import { Rights } from './protection/descriptors.ts';
 import { Use } from './protection/paging.ts';
 import { Protection } from './protection/protection.ts';
 import { Flag, HighFlag, Registers, Segment, Word } from './registers.ts';
@@ -39,7 +40,6 @@ export class Core extends Registers {
   start = 0;
   /** Memory is reached through `protection`. Otherwise this is plain real mode, which pays for none of that. */
   isGuarded = false;
-  isWideCode = false;
   readonly hasProtection: boolean;
   readonly protection: Protection;
   readonly locations = new Locations(this);
@@ -77,6 +77,10 @@ export class Core extends Registers {
     };
     this.words[Word.FlatLimit] = memory.size;
     this.a20 = (bus.addressMask ?? 0) >= MEGABYTE;
+  }
+
+  get isWideCode(): boolean {
+    return (this.words[Word.Rights + Segment.CS] & Rights.Big) !== 0;
   }
 
   /** Applied to every address. */

@@ -30,15 +30,22 @@ export class Addresses {
     const offset = builder.hold(offsetValue);
     if (mode & Mode.Guarded) {
       const linear = segment.isFlat ? offset : this.checkedLinear(segment, offset, length, isWrite);
-      if (mode & Mode.Paged) return this.throughTlb(linear, length, isWrite);
-      builder.bailIf(below(sub(this.flatLimit, length), linear));
-      return linear;
+      return this.fromLinear(
+        linear,
+        length,
+        (mode & Mode.User ? Use.User : Use.Read) | (isWrite ? Use.Write : Use.Read),
+      );
     }
     // In real mode only the 286 minds an operand that runs over the end of its segment.
     if (this.cpu.is286 && length > 1) this.checkInRow(offset, length);
     const address = builder.hold(add(load(4, segment.base), offset));
     if (offsetSize === 4) builder.bailIf(below(sub(this.flatLimit, length), address));
     return address;
+  }
+
+  /** As the processor reads its own tables, whatever the level. */
+  inTable(linear: Value, length: number): Value {
+    return this.fromLinear(this.builder.hold(linear), length, Use.Read);
   }
 
   /** An address, and how many bytes lie in a row from there with nothing more to check. */
@@ -66,10 +73,15 @@ export class Addresses {
     return this.builder.hold(add(load(4, segment.base), offset));
   }
 
+  private fromLinear(linear: Value, length: number, use: Use): Value {
+    if (this.mode & Mode.Paged) return this.throughTlb(linear, length, use);
+    this.builder.bailIf(below(sub(this.flatLimit, length), linear));
+    return linear;
+  }
+
   /** The slot is the first byte's and the tag is the last's, so one comparison also finds an operand across two pages. */
-  private throughTlb(linear: Value, length: number, isWrite: boolean): Value {
+  private throughTlb(linear: Value, length: number, use: Use): Value {
     const { builder } = this;
-    const use = (this.mode & Mode.User ? Use.User : Use.Read) | (isWrite ? Use.Write : Use.Read);
     const table = this.cpu.protection.paging.tlb.byteOffset + 4 * tableOf(use);
     const slot = builder.hold(shl(and(shr(linear, PAGE_SHIFT), Tlb.Slots - 1), Tlb.SlotShift));
     builder.bailIf(ne(load(4, slot, table), or(add(linear, length - 1), IN_PAGE)));

@@ -1,8 +1,10 @@
-import { and, isZero, load, ne, or, shl, shr, sub, unsigned, type Value } from '../../../jit/wasm.ts';
+import { and, below, isZero, load, ne, or, shl, shr, sub, unsigned, type Value } from '../../../jit/wasm.ts';
 import { Kind, Op } from '../instruction.ts';
 import { Condition, Segment, Word } from '../registers.ts';
 import { Slot } from './operands.ts';
 import type { State } from './state.ts';
+
+const CODE_SELECTOR = Word.Selectors + Segment.CS;
 
 /** Jumps, calls and returns within the code segment. */
 export function translateNear(state: State): boolean {
@@ -42,13 +44,17 @@ export function translateFar(state: State): boolean {
   const { builder } = state;
   const { op, size, target } = state.instruction;
   if (op === Op.Retf) {
-    const [offset, segment] = state.pop(size, 2);
-    dropArguments(state);
-    builder.returnTo(enterSegment(state, segment, offset));
+    popFar(state, 2, { finish: () => dropArguments(state) });
     return true;
   }
   const isDirect = target.kind === Kind.Immediate;
   const [offset, segment] = isDirect ? [builder.operand(Slot.Target), builder.operand(Slot.Source)] : farPointer(state);
+  if (state.usesSelectors) {
+    const jump = approach(state, segment, offset);
+    if (op === Op.CallFar) state.push(size, load(4, state.addressOf(CODE_SELECTOR)), builder.nextLocation);
+    jump();
+    return true;
+  }
   if (op === Op.CallFar) {
     state.push(size, ...returnAddress(state));
     builder.expectReturn(builder.nextLocation);
@@ -57,6 +63,33 @@ export function translateFar(state: State): boolean {
   if (isDirect) builder.takeJump();
   else builder.jumpTo(location);
   return true;
+}
+
+/** What RETF and IRET do between them. Both steps are given all that is popped, and only `check` may bail. */
+interface Steps {
+  check?(popped: Value[]): void;
+  finish(popped: Value[]): void;
+}
+
+/** Pops `count` values, and returns to the address in the first two. */
+export function popFar(state: State, count: number, { check, finish }: Steps): void {
+  let jump!: () => void;
+  const popped = state.pop(state.instruction.size, count, Word.SP, (values) => {
+    const [offset, segment] = values;
+    check?.(values);
+    if (state.usesSelectors) jump = approach(state, segment, offset);
+    else jump = () => state.builder.returnTo(enterSegment(state, segment, offset));
+  });
+  finish(popped);
+  jump();
+}
+
+/** Bails unless a selector is of code at this level, which holds the offset. Gives what makes the jump. */
+function approach(state: State, selector: Value, offset: Value): () => void {
+  const location = state.builder.hold(unsigned(offset, state.instruction.size));
+  const code = state.helpers.selectors.prove(state, Segment.CS, selector);
+  state.builder.bailIf(below(code.limit, location));
+  return () => state.jumpInMode(code.install(state.addressOf(CODE_SELECTOR)), location);
 }
 
 /** CS and the next instruction's IP. */
@@ -77,7 +110,7 @@ export function farPointer(state: State): [offset: Value, segment: Value] {
 
 /** Loads CS, and gives the location. */
 export function enterSegment(state: State, segment: Value, offset: Value): Value {
-  state.loadSelector(state.addressOf(Word.Selectors + Segment.CS), segment);
+  state.loadSelector(state.addressOf(CODE_SELECTOR), segment);
   return or(shl(segment, 16), unsigned(offset, 2));
 }
 

@@ -49,6 +49,7 @@ export class X86FrontEnd implements FrontEnd {
   enter(): void {
     this.processor.planeWindow.heedWatches();
     this.helpers.forgetLastRead();
+    if (this.processor.isGuarded) this.helpers.selectors.refresh();
   }
 
   leave(location: number): void {

@@ -1,11 +1,9 @@
 import type { Helper } from '../../../jit/front-end.ts';
 import type { Core } from '../core.ts';
-import { Fault } from '../fault.ts';
 import { readPorts, writePorts } from '../ports.ts';
-import { loadSelector } from '../protection/segments.ts';
-import type { Segment } from '../registers.ts';
 import { executeFunction } from '../x87/functions.ts';
 import type { Modes } from './modes.ts';
+import { Selectors } from './selectors.ts';
 
 /** The words of `Helpers.lastRead`. */
 export const enum LastRead {
@@ -16,18 +14,9 @@ export const enum LastRead {
   Count,
 }
 
-/** What `loadSelector` has done. */
-export const enum Loaded {
-  Nothing = 0,
-  Paragraph = 1,
-  Descriptor = 2,
-  /** Added to either. */
-  InNewMode = 4,
-}
-
 const NOT_STEADY = 0x7fff_ffff;
 
-/** What compiled code calls out for. */
+/** What compiled code calls out for, and the words that it shares with JavaScript. */
 export interface Helpers {
   /** A device may report the instruction that reached it, so these take its location; then the port, with the size above it. */
   readonly readPort: Helper;
@@ -36,8 +25,8 @@ export interface Helpers {
   readonly lastRead: Int32Array;
   /** For whenever a device may have changed. */
   forgetLastRead(): void;
-  /** In protected mode, takes a data segment's number and a selector. Where that would fault, it does nothing. */
-  readonly loadSelector: Helper;
+  readonly modes: Modes;
+  readonly selectors: Selectors;
   /** These take a physical address, a size and a value. They change neither time nor RAM. */
   readonly readDevice: Helper;
   readonly writeDevice: Helper;
@@ -62,10 +51,8 @@ export function createHelpers(cpu: Core, modes: Modes): Helpers {
     forgetLastRead() {
       lastRead[LastRead.SteadyAbove] = NOT_STEADY;
     },
-    loadSelector(segment, selector) {
-      const loaded = tryLoading(cpu, segment, selector & 0xffff);
-      return loaded !== Loaded.Nothing && modes.refresh() ? loaded | Loaded.InNewMode : loaded;
-    },
+    modes,
+    selectors: new Selectors(cpu, modes),
     writePort(location, port, value) {
       cpu.start = offsetIn(location);
       lastRead[LastRead.SteadyAbove] = NOT_STEADY;
@@ -86,21 +73,4 @@ export function createHelpers(cpu: Core, modes: Modes): Helpers {
       return 0;
     },
   };
-}
-
-/** A load may write to the tables, and only the interpreter can tell a watcher which instruction did that. */
-function tryLoading(cpu: Core, segment: Segment, selector: number): Loaded {
-  const { protection, memory } = cpu;
-  if (!protection.isEnabled || memory.isWatched(0, memory.size)) return Loaded.Nothing;
-  if (protection.isVirtual8086) {
-    cpu.loadSegment(segment, selector);
-    return Loaded.Paragraph;
-  }
-  try {
-    loadSelector(cpu, segment, selector);
-    return Loaded.Descriptor;
-  } catch (error) {
-    if (error instanceof Fault) return Loaded.Nothing;
-    throw error;
-  }
 }

@@ -1,8 +1,9 @@
 // Whatever could let an interrupt or a trap in bails, so that the interpreter takes it.
 import { and, load, or, shl, sub, xor, type Value } from '../../../jit/wasm.ts';
 import { Op } from '../instruction.ts';
-import { Condition, Flag, Word } from '../registers.ts';
-import { enterSegment, returnAddress } from './control.ts';
+import { Condition, Flag, HighFlag, Word } from '../registers.ts';
+import { enterSegment, popFar, returnAddress } from './control.ts';
+import { Mode } from './modes.ts';
 import { Slot } from './operands.ts';
 import type { State } from './state.ts';
 
@@ -11,8 +12,11 @@ export function translateInterrupt(state: State): boolean {
   const { builder, flags, cpu } = state;
   const { op } = state.instruction;
   if (op === Op.Iret) {
-    const [offset, segment] = popFlags(state, 3);
-    builder.returnTo(enterSegment(state, segment, offset));
+    if (state.usesSelectors) builder.bailIf(and(flags.control, Flag.Nested));
+    popFar(state, 3, {
+      check: ([, , popped]) => checkFlags(state, popped),
+      finish: ([, , popped]) => takeFlags(state, popped),
+    });
   } else if (op === Op.Int) {
     state.push(2, allFlags(state), ...returnAddress(state));
     flags.setControl(Flag.Interrupt, false);
@@ -33,8 +37,7 @@ export function translateFlags(state: State): boolean {
       flags.setControl(Flag.Interrupt, false);
       break;
     case Op.Sti:
-      // Otherwise no request can come before the next instruction, so there is nothing for STI to hold off.
-      builder.bailIf(or(isRequested(state), builder.mayStopAfter));
+      bailIfInterruptible(state);
       flags.setControl(Flag.Interrupt, true);
       break;
     case Op.Cld:
@@ -42,10 +45,10 @@ export function translateFlags(state: State): boolean {
       flags.setControl(Flag.Direction, op === Op.Std);
       break;
     case Op.Pushf:
-      state.push(size, allFlags(state));
+      state.push(size, or(allFlags(state), size === 4 ? shownHighFlags(state) : 0));
       break;
     case Op.Popf:
-      popFlags(state, 1);
+      takeFlags(state, state.pop(size, 1, Word.SP, ([popped]) => checkFlags(state, popped))[0]);
       break;
     case Op.Salc:
       state.set(Word.AX, 1, sub(0, flags.get(Word.Carry)));
@@ -73,17 +76,31 @@ function allFlags({ flags }: State): Value {
   return or(or(flags.lowByte, flags.control), shl(flags.holds(Condition.Overflow), 11));
 }
 
-/** Pops `count` values, of which the last goes to the flags. */
-function popFlags(state: State, count: number): Value[] {
-  const { builder, flags, cpu } = state;
-  const popped = state.pop(state.instruction.size, count, Word.SP, (values) =>
-    builder.bailIf(or(isRequested(state), and(values[count - 1], Flag.Trap))),
-  );
-  const value = popped[count - 1];
-  flags.lowByte = value;
-  flags.set(Word.Overflow, shl(value, 31 - 11));
-  flags.control = and(value, cpu.controlMask);
-  return popped;
+function shownHighFlags(state: State): Value {
+  return and(load(4, state.addressOf(Word.HighFlags)), ~HighFlag.Virtual8086);
+}
+
+/** Bails unless a popped value leaves alone the flags that are part of the mode, or that this level may not change. */
+function checkFlags(state: State, popped: Value): void {
+  const { builder, flags, mode, cpu } = state;
+  let fixed = state.instruction.size === 4 && cpu.hasProtection ? HighFlag.All : 0;
+  if (state.isGuarded) fixed |= mode & Mode.MayMaskInterrupts ? Flag.IoLevel : Flag.IoLevel | Flag.Interrupt;
+  const changes = fixed === 0 ? 0 : and(xor(popped, or(flags.control, shownHighFlags(state))), fixed);
+  builder.bailIf(or(or(isRequested(state), and(popped, Flag.Trap)), changes));
+}
+
+function takeFlags({ flags, cpu }: State, popped: Value): void {
+  flags.lowByte = popped;
+  flags.set(Word.Overflow, shl(popped, 31 - 11));
+  flags.control = and(popped, cpu.controlMask);
+}
+
+/**
+ * For an instruction that holds interrupts off until after the next, once it has spent its cycles. If this does not
+ * bail, no request can come before then.
+ */
+export function bailIfInterruptible(state: State): void {
+  state.builder.bailIf(or(isRequested(state), state.builder.mayStopAfter));
 }
 
 function isRequested(state: State): Value {

@@ -1,4 +1,4 @@
-import { add, and, or, rotl, rotr, sar, select, signed, sub, unsigned, type Value } from '../../../jit/wasm.ts';
+import { add, and, eq, or, rotl, rotr, sar, select, signed, sub, unsigned, type Value } from '../../../jit/wasm.ts';
 import { Kind, Op } from '../instruction.ts';
 import { Word } from '../registers.ts';
 import { Slot } from './operands.ts';
@@ -66,7 +66,9 @@ export function translateStack(state: State): boolean {
       break;
     case Op.Pop: {
       // An address made from ESP would use its value after the pop.
-      if (target.kind === Kind.Memory && state.addressSize === 4) return false;
+      if (target.kind === Kind.Memory && state.addressSize === 4) {
+        builder.bailIf(eq(builder.operand(Slot.Base), state.addressOf(Word.SP)));
+      }
       const place = state.target(true);
       place.write(state.pop(size)[0]);
       break;

@@ -67,6 +67,20 @@ export class State {
     return (this.mode & Mode.Guarded) !== 0;
   }
 
+  get usesSelectors(): boolean {
+    return (this.mode & Mode.UsesSelectors) !== 0;
+  }
+
+  /** All of the mode, which a handler knows only as it runs. */
+  get modeInForce(): Value {
+    return load(4, this.helpers.modes.inForce.byteOffset);
+  }
+
+  jumpInMode(mode: Value, location: Value): void {
+    this.builder.emit(store(4, this.helpers.modes.inForce.byteOffset, 0, mode));
+    this.builder.jumpAcrossModes(location);
+  }
+
   /** The segment of the memory operand. */
   get dataSegment(): SegmentOperand {
     return { base: this.builder.operand(Slot.Segment), isFlat: isFlat(this.mode, this.instruction.segment) };

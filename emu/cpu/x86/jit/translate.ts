@@ -7,7 +7,7 @@ import { needsInterpreter } from './modes.ts';
 import { translateMove, translateStack } from './moves.ts';
 import { Slot } from './operands.ts';
 import { translatePort } from './ports.ts';
-import { translateSegment } from './segments.ts';
+import { translateControl, translateSegment } from './segments.ts';
 import { translateShift } from './shifts.ts';
 import type { State } from './state.ts';
 import { translateString } from './strings.ts';
@@ -32,7 +32,7 @@ const TRANSLATIONS: Readonly<Record<Family, (state: State) => boolean>> = {
   [Family.Port]: translatePort,
   [Family.String]: translateString,
   [Family.System]: () => false,
-  [Family.Control]: () => false,
+  [Family.Control]: translateControl,
   [Family.Refused]: () => false,
   [Family.X87Arithmetic]: translateX87,
   [Family.X87Function]: translateX87,
@@ -41,7 +41,7 @@ const TRANSLATIONS: Readonly<Record<Family, (state: State) => boolean>> = {
 
 export function translate(state: State): boolean {
   const { builder, instruction } = state;
-  if (needsInterpreter(instruction, state.mode, state.cpu.hasProtection)) return false;
+  if (needsInterpreter(instruction, state.mode)) return false;
   builder.spend(builder.operand(Slot.Cycles));
   return TRANSLATIONS[TRAITS[instruction.op].family](state);
 }

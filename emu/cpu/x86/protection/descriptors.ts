@@ -102,8 +102,8 @@ export class Descriptor implements Extent {
   readonly rights: number;
 
   constructor(
-    private readonly low: number,
-    private readonly high: number,
+    readonly low: number,
+    readonly high: number,
     /** Linear. */
     readonly address: number,
   ) {

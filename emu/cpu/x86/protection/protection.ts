@@ -4,7 +4,16 @@ import type { Stateful, StateFields } from '../../../core/state.ts';
 import type { Core } from '../core.ts';
 import { HighFlag, Segment, SEGMENT_REGISTERS, Word } from '../registers.ts';
 import { DebugRegisters } from './debug-registers.ts';
-import { firstOffset, isReadable, isWritable, lastOffset, Rights, USER_LEVEL, type Extent } from './descriptors.ts';
+import {
+  firstOffset,
+  isReadable,
+  isWritable,
+  lastOffset,
+  Rights,
+  USER_LEVEL,
+  type Descriptor,
+  type Extent,
+} from './descriptors.ts';
 import { GuardedMemory } from './guarded-memory.ts';
 import { Paging, Use } from './paging.ts';
 
@@ -53,6 +62,8 @@ export class Protection implements Stateful {
   level = 0;
   /** What the program's own accesses are to the page tables. */
   use = Use.Read;
+  /** Told when a segment register has been loaded from a table, after every check. A null selector has no descriptor. */
+  onLoad: ((segment: Segment, descriptor: Descriptor | undefined) => void) | undefined;
   readonly debug = new DebugRegisters();
   readonly paging: Paging;
   readonly memory: GuardedMemory;
@@ -90,6 +101,10 @@ export class Protection implements Stateful {
     return isAsked && this.level === USER_LEVEL && (this.cr0 & Cr0.AlignmentMask) !== 0;
   }
 
+  get looksAtEveryAccess(): boolean {
+    return this.debug.isArmed || this.checksAlignment;
+  }
+
   /** Fills a segment register and its cache. `refresh` must follow, or for a data segment `refreshSpans`. */
   setSegment(segment: Segment, selector: number, base: number, limit: number, rights: number): void {
     const { words } = this.cpu;
@@ -125,7 +140,6 @@ export class Protection implements Stateful {
     this.use = this.level === USER_LEVEL ? Use.User : Use.Read;
     if (this.isPaging) this.paging.configure(this.cr3, (this.cr0 & Cr0.WriteProtect) !== 0);
     words[Word.StackMask] = words[Word.Rights + Segment.SS] & Rights.Big ? -1 : 0xffff;
-    cpu.isWideCode = (words[Word.Rights + Segment.CS] & Rights.Big) !== 0;
     cpu.isGuarded = !this.isPlainRealMode;
     for (let segment = Segment.ES; segment <= Segment.GS; segment++) this.refreshSpans(segment);
   }
@@ -135,8 +149,7 @@ export class Protection implements Stateful {
     const rights = this.isEnabled ? words[Word.Rights + segment] : Rights.OfRealMode;
     const limit = this.isEnabled ? words[Word.Limits + segment] >>> 0 : 0xffff_ffff;
     const first = firstOffset(rights, limit);
-    const mustLookAtAll = this.debug.isArmed || this.checksAlignment;
-    const span = mustLookAtAll ? 0 : Math.max(0, lastOffset(rights, limit) - first + 2 - LONGEST_SCALAR);
+    const span = this.looksAtEveryAccess ? 0 : Math.max(0, lastOffset(rights, limit) - first + 2 - LONGEST_SCALAR);
     words[Word.Floors + segment] = first;
     words[Word.ReadSpans + segment] = isReadable(rights) ? span : 0;
     words[Word.WriteSpans + segment] = isWritable(rights) ? span : 0;

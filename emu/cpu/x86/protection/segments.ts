@@ -75,14 +75,21 @@ export function install({ protection }: Core, segment: Segment, selector: number
 
 /** Loads any segment register but CS. */
 export function loadSelector(cpu: Core, segment: Segment, selector: number, blame = Vector.Protection): void {
-  if (segment === Segment.SS)
-    return install(cpu, segment, selector, stackFor(cpu, selector, cpu.protection.level, blame));
-  if (isNull(selector)) return install(cpu, segment, selector);
+  const { protection } = cpu;
+  const descriptor =
+    segment === Segment.SS ? stackFor(cpu, selector, protection.level, blame) : dataFor(cpu, selector, blame);
+  install(cpu, segment, selector, descriptor);
+  protection.onLoad?.(segment, descriptor);
+}
+
+/** Checks that a selector is null, or names a segment that this level may read. */
+function dataFor(cpu: Core, selector: number, blame: Vector): Descriptor | undefined {
+  if (isNull(selector)) return undefined;
   const descriptor = readDescriptor(cpu, selector, blame);
   if (!isReadable(descriptor.rights) || !isVisible(cpu, descriptor, selector)) throw faultAbout(blame, selector);
   checkPresent(descriptor, selector);
   markAccessed(cpu, descriptor);
-  install(cpu, segment, selector, descriptor);
+  return descriptor;
 }
 
 /** Checks that a selector names a stack for a level. */
@@ -105,6 +112,7 @@ export function enterCode(cpu: Core, selector: number, descriptor: Descriptor, o
   cpu.protection.level = level;
   cpu.ip = offset;
   install(cpu, Segment.CS, (selector & ~3) | level, descriptor);
+  cpu.protection.onLoad?.(Segment.CS, descriptor);
 }
 
 /** After a return to an outer level, no register may still reach an inner one's data. */
