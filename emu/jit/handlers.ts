@@ -5,7 +5,8 @@ import { HandlerBuilder } from './handler-builder.ts';
 import { Field, Note } from './records.ts';
 import type { Tuning } from './tuning.ts';
 
-const LARGEST_SET = 320;
+/** V8 gives a much larger function to a hasty allocator, which keeps nothing in the host's registers. */
+const LARGEST_SET = 160;
 /** The shapes that have only this share of the heat between them are not worth a place in the main set. */
 const NEGLIGIBLE_SHARE = 0.001;
 /** With the regions, this must fit in the dispatcher's table. Past it, the sets are merged. */
