@@ -8,4 +8,5 @@ import { Script } from 'node:vm';
 const filename = join(__dirname, 'command.cjs');
 const cache = join(__dirname, 'command.cache');
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(require, filename);
+// The build has made it ASCII, which is quickest to read as Latin-1.
+new Script(readFileSync(filename, 'latin1'), { filename, cachedData }).runInThisContext()(require, filename);

@@ -1,6 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
-import { build, type BuildOptions, type Metafile } from 'esbuild';
+import { resolve } from 'node:path';
+import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
+
+/** An alias would also catch the stand-in's own use of the library. */
+const LAZY_FFLATE: Plugin = {
+  name: 'lazy-fflate',
+  setup: (bundler) => bundler.onResolve({ filter: /^fflate$/ }, () => ({ path: resolve('tools/build/lazy-fflate.ts') })),
+};
 
 const COMMON = {
   bundle: true,
@@ -8,11 +15,10 @@ const COMMON = {
   target: 'node20',
   mainFields: ['module', 'main'],
   alias: {
-    // fflate's Node build loads worker threads that are never used.
-    fflate: 'fflate/browser',
     'string-width': './tools/build/ascii-width.ts',
     '@noble/hashes/sha2': './tools/build/native-sha256.ts',
   },
+  plugins: [LAZY_FFLATE],
   // Constants become literals, which the interpreters' switches need in order to become jump tables.
   minifySyntax: true,
   // Less to parse at each start. Names are kept, for stack traces.

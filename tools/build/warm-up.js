@@ -9,7 +9,7 @@ import { Script } from 'node:vm';
 createRequire(import.meta.url)('node:v8').setFlagsFromString = () => {};
 
 const filename = resolve('dist/command.cjs');
-const script = new Script(readFileSync(filename, 'utf8'), { filename });
+const script = new Script(readFileSync(filename, 'latin1'), { filename });
 const runs = [
   ...['msweep', 'mswep', 'sweeper', 'diamonds'].map((game) => [game, '--frames', '3', '--engine', 'jit']),
   [resolve(import.meta.dirname, 'warm-up.bat'), '--frames', '30'],
