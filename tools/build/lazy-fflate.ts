@@ -5,8 +5,10 @@ import type * as Fflate from 'fflate';
 // eslint-disable-next-line @typescript-eslint/no-require-imports -- esbuild runs a required module at its first use
 const load = (): typeof Fflate => require('fflate/browser') as typeof Fflate;
 
-export const deflateSync: typeof Fflate.deflateSync = (bytes, options) => load().deflateSync(bytes, options);
-export const inflateSync: typeof Fflate.inflateSync = (bytes, options) => load().inflateSync(bytes, options);
+export const deflateSync = (bytes: Uint8Array, options?: Fflate.DeflateOptions): Uint8Array =>
+  load().deflateSync(bytes, options);
+export const inflateSync = (bytes: Uint8Array, options?: Fflate.InflateOptions): Uint8Array =>
+  load().inflateSync(bytes, options);
 
 export function Inflate(onData: Fflate.FlateStreamHandler): Fflate.Inflate {
   return new (load().Inflate)(onData);
