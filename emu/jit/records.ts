@@ -219,7 +219,7 @@ export class Records {
       if (words[(record + Field.Heat) >> 2] >>> 0 < leastHeat || isInside[index]) continue;
       const next = words[(record + Field.Next) >> 2];
       const target = words[(record + Field.Target) >> 2];
-      if (isInside[this.indexOf(next)]) reached.push(next);
+      if (next !== 0 && isInside[this.indexOf(next)]) reached.push(next);
       if (target !== 0 && isInside[this.indexOf(target)]) reached.push(target);
     }
     return reached;

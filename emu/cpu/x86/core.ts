@@ -141,6 +141,12 @@ export class Core extends Registers {
     return this.locations.at(this.start);
   }
 
+  /** Its physical address. */
+  get startAddress(): number {
+    if (this.isGuarded) return this.protection.memory.fetchedAt;
+    return (this.words[Word.Bases + Segment.CS] + this.start) & this.addressMask;
+  }
+
   /** Makes a range read-only to the guest, and lets service traps run there. The machine fills it through `memory`. */
   mapRom(start: number, length: number): void {
     this.memory.mark(start, length, MARK_ROM, true);
@@ -353,11 +359,6 @@ export class Core extends Registers {
   }
 
   private noteDevice(use: DeviceUse): void {
-    const instruction = this.isGuarded
-      ? this.protection.memory.instruction
-      : this.code.cached((this.words[Word.Bases + Segment.CS] + this.start) & this.addressMask);
-    if (!instruction || instruction.deviceUse >= use || instruction.address < 0) return;
-    instruction.deviceUse = use;
-    this.code.onChange?.(instruction.address, 1);
+    this.code.noteDevice(this.startAddress, this.isWideCode, use);
   }
 }

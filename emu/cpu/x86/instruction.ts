@@ -96,10 +96,15 @@ export const enum DeviceUse {
   Bus,
 }
 
-/** A decoded instruction. It does not depend on the CS:IP that reaches it. */
+/** What the compiler has made of an instruction in one mode. */
+export interface Description {
+  readonly mode: number;
+  readonly shape: string;
+  readonly operands: readonly number[];
+}
+
+/** A decoded instruction. It does not depend on where it lies, so many addresses may share one. */
 export class Instruction {
-  /** Physical, or -1 for one that is not cached. */
-  address = -1;
   op = Op.Invalid;
   length = 1;
   /** The fixed part of its cost. `Timing` has the rest. */
@@ -135,6 +140,7 @@ export class Instruction {
   tailLength = 0;
   /** The most that the interpreter has seen it do with a device's memory, which compiled code should expect. */
   deviceUse = DeviceUse.None;
+  description: Description | undefined = undefined;
 
   // For the disassembler.
   mnemonic = '';

@@ -17,7 +17,7 @@ import { Flag, Segment, Word } from './registers.ts';
  */
 export function createInterpreter(cpu: Core): (until: Until) => Fault | undefined {
   const { words, clock, decoder, is286 } = cpu;
-  const { slots } = cpu.code;
+  const { instructions, addresses } = cpu.code.narrow;
   const { taken } = cpu.timing;
   const guarded = cpu.protection.memory;
   /** A jump beyond the code segment is the jump's own fault. */
@@ -37,8 +37,8 @@ export function createInterpreter(cpu: Core): (until: Until) => Fault | undefine
         instruction = guarded.fetch(start);
       } else {
         const address = (words[Word.Bases + Segment.CS] + start) & decoder.addressMask;
-        instruction = slots[address & (Cache.Slots - 1)];
-        if (instruction.address !== address) {
+        instruction = instructions[address & (Cache.Slots - 1)];
+        if (addresses[address & (Cache.Slots - 1)] !== address) {
           if (address === 0) {
             cpu.ip = cpu.start = start;
             if (cpu.bus.enterNull?.()) return undefined;

@@ -239,7 +239,7 @@ function executeSystem(cpu: Core, instruction: Instruction, left: number, offset
         return OUT_OF_BOUNDS;
       return;
     case Op.Service:
-      if (!(cpu.memory.marks[instruction.address] & MARK_ROM)) throw INVALID_OPCODE;
+      if (!(cpu.memory.marks[cpu.startAddress] & MARK_ROM)) throw INVALID_OPCODE;
       cpu.attention = true;
       return cpu.bus.service(left & 0xffff);
     case Op.Hlt:

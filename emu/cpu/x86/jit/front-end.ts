@@ -58,8 +58,7 @@ export class X86FrontEnd implements FrontEnd {
 
   fetch(location: number): Fetched | undefined {
     const mode = this.modes[0];
-    const instruction = mode & Mode.Guarded ? this.fetchGuarded(location, mode) : this.fetchPlain(location);
-    return instruction && new X86Fetched(this, instruction, location, mode);
+    return mode & Mode.Guarded ? this.fetchGuarded(location, mode) : this.fetchPlain(location, mode);
   }
 
   addressOf(location: number, mode: number): number {
@@ -70,25 +69,30 @@ export class X86FrontEnd implements FrontEnd {
   }
 
   /** Code that wraps, at the end of its segment or of the first megabyte, is left to the interpreter. */
-  private fetchPlain(location: number): Instruction | undefined {
+  private fetchPlain(location: number, mode: number): Fetched | undefined {
+    const { code, addressMask } = this.processor;
     const offset = location & 0xffff;
     const address = ((location >>> 16) << 4) + offset;
-    if ((address & this.processor.addressMask) !== address) return undefined;
-    const instruction = this.processor.code.at(address);
-    return instruction.address === address && offset + instruction.length <= 0xffff ? instruction : undefined;
+    if ((address & addressMask) !== address) return undefined;
+    const instruction = code.at(address);
+    const { length } = instruction;
+    if (!code.canKeep(address, length) || offset + length > 0xffff) return undefined;
+    return new X86Fetched(this, instruction, address, location, mode);
   }
 
   /** So is guarded code that might fault as it is fetched, or whose pages the interpreter has yet to look up. */
-  private fetchGuarded(offset: number, mode: number): Instruction | undefined {
+  private fetchGuarded(offset: number, mode: number): Fetched | undefined {
+    const { code } = this.processor;
     const segment = this.knownModes.codeSegmentOf(mode);
     const address = segment && this.knownAddress((segment.base + offset) | 0, mode);
     if (!segment || address === undefined) return undefined;
-    const instruction = this.processor.code.at(address, (mode & Mode.WideCode) !== 0);
+    const instruction = code.at(address, (mode & Mode.WideCode) !== 0);
     const { length, codeMask, locked } = instruction;
     const isWhole = this.knownAddress((segment.base + offset + length - 1) | 0, mode) === address + length - 1;
     const fits = (offset >>> 0) + length <= Math.min(segment.limit, codeMask >>> 0);
     const lands = (targetOf(instruction, offset + length, mode) ?? 0) >>> 0 <= segment.limit;
-    return instruction.address === address && isWhole && fits && lands && !locked ? instruction : undefined;
+    if (!code.canKeep(address, length) || !isWhole || !fits || !lands || locked) return undefined;
+    return new X86Fetched(this, instruction, address, offset, mode);
   }
 
   private knownAddress(linear: number, mode: number): number | undefined {
@@ -99,28 +103,32 @@ export class X86FrontEnd implements FrontEnd {
 }
 
 class X86Fetched implements Fetched {
-  readonly address: number;
   readonly length: number;
   readonly next: number;
   readonly target: number | undefined;
   readonly shape: string;
+  readonly operands: readonly number[];
 
   constructor(
     private readonly front: X86FrontEnd,
     private readonly instruction: Instruction,
+    readonly address: number,
     location: number,
     private readonly mode: number,
   ) {
-    const { address, length, source, liveDisplacement, tailLength } = instruction;
-    this.address = address;
+    const { length, source, liveDisplacement, tailLength } = instruction;
     this.length = source.kind === Kind.Live || liveDisplacement ? length - tailLength : length;
     this.next = (location + length) | 0;
     this.target = targetOf(instruction, this.next, mode);
-    this.shape = shapeOf(instruction, mode);
-  }
-
-  get operands(): number[] {
-    return operandsOf(this.front.processor, this.instruction);
+    if (instruction.description?.mode !== mode) {
+      instruction.description = {
+        mode,
+        shape: shapeOf(instruction, mode),
+        operands: operandsOf(front.processor, instruction),
+      };
+    }
+    this.shape = instruction.description.shape;
+    this.operands = instruction.description.operands;
   }
 
   get passage(): Passage {

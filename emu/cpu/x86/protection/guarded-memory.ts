@@ -18,8 +18,8 @@ const LOCKABLE = new Set([
 
 /** Memory through the descriptor caches and the page tables. An access that faults changes no byte. */
 export class GuardedMemory {
-  /** The instruction that was last fetched. */
-  instruction: Instruction | undefined;
+  /** The physical address of the instruction that was last fetched. */
+  fetchedAt = 0;
 
   constructor(
     private readonly cpu: Core,
@@ -105,7 +105,8 @@ export class GuardedMemory {
     }
     this.checkCodeOffset(offset + instruction.length - 1);
     if (instruction.locked && protection.isEnabled && !canBeLocked(instruction)) throw INVALID_OPCODE;
-    return (this.instruction = instruction);
+    this.fetchedAt = address;
+    return instruction;
   }
 
   /** Decodes afresh, wherever the bytes lie. */
