@@ -21,7 +21,7 @@ export interface Tuning {
 export const THRIFTY: Tuning = {
   warmUp: 12_000,
   missesPerSet: 200,
-  straysPerShape: 8000,
+  straysPerShape: 4000,
   reviewPeriod: 100_000,
   hot: 50_000,
   largestRegion: 400,

@@ -2,13 +2,13 @@ import { InputError } from '../../emu/core/errors.ts';
 import { parseArguments } from './arguments.ts';
 import { COMMANDS } from './commands.ts';
 import { complain, STATUS, warn } from './console.ts';
-import { optimiseLater } from './patience.ts';
+import { tuneV8 } from './v8-flags.ts';
 
 async function main(): Promise<number> {
   const invocation = parseArguments(process.argv.slice(2));
   if (!invocation) return STATUS.done;
   const command = await COMMANDS[invocation.command].load();
-  optimiseLater();
+  tuneV8();
   return command(invocation.args as never, invocation.plan);
 }
 
