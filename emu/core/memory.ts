@@ -191,10 +191,12 @@ export class GuestMemory {
     const end = ((address + length - 1) >> granuleShift) + 1;
     const kept = ~(mark * IN_EACH_BYTE);
     const added = on ? ~kept : 0;
-    let granule = address >> granuleShift;
-    for (; granule < end && (granule & 3) !== 0; granule++) marks[granule] = (marks[granule] & kept) | added;
-    for (; granule + 4 <= end; granule += 4) fourMarks[granule >> 2] = (fourMarks[granule >> 2] & kept) | added;
-    for (; granule < end; granule++) marks[granule] = (marks[granule] & kept) | added;
+    for (let granule = address >> granuleShift; granule < end;) {
+      const isWord = (granule & 3) === 0 && granule + 4 <= end;
+      if (isWord) fourMarks[granule >> 2] = (fourMarks[granule >> 2] & kept) | added;
+      else marks[granule] = (marks[granule] & kept) | added;
+      granule += isWord ? 4 : 1;
+    }
   }
 
   /** Reports each write that touches a range, once it is made. Returns a function that ends the watch. */

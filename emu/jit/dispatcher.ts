@@ -144,7 +144,13 @@ export class Dispatcher {
     clock.remaining = remaining + this.sliceChange;
     // Cycles below zero have borrowed from the count.
     processor.instructions += shared[Shared.Instructions] + (remaining < 0 ? 1 : 0);
-    return stop & Exit.Mask;
+    return stop & Exit.Mask || (this.awaitsInterpreter(stop) ? Exit.ToInterpreter : 0);
+  }
+
+  /** Compiled code has stopped short of an instruction that is known to have no handler, such as a system call. */
+  private awaitsInterpreter(record: number): boolean {
+    const { records, front } = this;
+    return record !== records.missing && records.isInterpreted(record) && front.clock.remaining > 0;
   }
 
   private loop(): Code {

@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 const FLAGS = [
   // There is no tier between V8's quickest compiler and its dearest, and in a run of a second or two it spends more on
   // optimising lukewarm JavaScript than that saves.
-  '--ticks-before-optimization=16',
+  '--ticks-before-optimization=8',
   '--max-bytecode-size-for-early-opt=0',
   '--max-inlined-bytecode-size-cumulative=250',
   // Nor does copying the loops of compiled guest code repay its cost.
