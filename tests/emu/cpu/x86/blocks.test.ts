@@ -69,6 +69,22 @@ describe("a service's block of bytes", () => {
     expect(forgotten).toEqual([0, 1, 2, 3, 39]);
   });
 
+  it('changes one of two instructions that were alike, and not the other', () => {
+    // ADD AL,1 twice
+    const cpu = bareX86('386', [0x04, 1, 0x04, 1]);
+    const sum = () => {
+      Object.assign(cpu, { ip: 0, al: 0 });
+      cpu.step();
+      cpu.step();
+      return cpu.al;
+    };
+    const sumWith = (first) => {
+      new FarMemory(cpu).setBytes(CODE_SEGMENT, 1, [first]);
+      return sum();
+    };
+    expect([sum(), sumWith(5), sumWith(1), sumWith(7)]).toEqual([2, 6, 2, 8]);
+  });
+
   it('replaces code that has run', () => {
     // INC AX, and then DEC AX twice
     const cpu = bareX86('386', [0x40]);
