@@ -7,7 +7,7 @@ import type { X86 } from '../processor.ts';
 import { Segment, Word } from '../registers.ts';
 import { Family, TRAITS } from '../traits.ts';
 import { createHelpers, type Helpers } from './helpers.ts';
-import { Mode, Modes } from './modes.ts';
+import { Mode } from './modes.ts';
 import { operandsOf, shapeOf } from './operands.ts';
 import { State } from './state.ts';
 import { translate } from './translate.ts';
@@ -19,14 +19,12 @@ export class X86FrontEnd implements FrontEnd {
   readonly modes: Int32Array;
   readonly zoneShift = 0;
   readonly helpers: Helpers;
-  private readonly knownModes: Modes;
 
   constructor(readonly processor: X86) {
     this.memory = processor.memory;
     this.clock = processor.clock;
-    this.knownModes = new Modes(processor);
-    this.modes = this.knownModes.inForce;
-    this.helpers = createHelpers(processor, this.knownModes);
+    this.helpers = createHelpers(processor);
+    this.modes = this.helpers.modes.inForce;
   }
 
   get location(): number {
@@ -35,7 +33,7 @@ export class X86FrontEnd implements FrontEnd {
   }
 
   refreshModes(): void {
-    this.knownModes.refresh();
+    this.helpers.modes.refresh();
   }
 
   isCalm(): boolean {
@@ -64,7 +62,7 @@ export class X86FrontEnd implements FrontEnd {
   addressOf(location: number, mode: number): number {
     const { processor } = this;
     if (!(mode & Mode.Guarded)) return (((location >>> 16) << 4) + (location & 0xffff)) & processor.addressMask;
-    const base = this.knownModes.codeSegmentOf(mode)?.base ?? processor.words[Word.Bases + Segment.CS];
+    const base = this.helpers.modes.codeSegmentOf(mode)?.base ?? processor.words[Word.Bases + Segment.CS];
     return processor.protection.memory.peek(base + location, (mode & Mode.Paged) !== 0) ?? -1;
   }
 
@@ -83,7 +81,7 @@ export class X86FrontEnd implements FrontEnd {
   /** So is guarded code that might fault as it is fetched, or whose pages the interpreter has yet to look up. */
   private fetchGuarded(offset: number, mode: number): Fetched | undefined {
     const { code } = this.processor;
-    const segment = this.knownModes.codeSegmentOf(mode);
+    const segment = this.helpers.modes.codeSegmentOf(mode);
     const address = segment && this.knownAddress((segment.base + offset) | 0, mode);
     if (!segment || address === undefined) return undefined;
     const instruction = code.at(address, (mode & Mode.WideCode) !== 0);

@@ -2,7 +2,7 @@ import type { Helper } from '../../../jit/front-end.ts';
 import type { Core } from '../core.ts';
 import { readPorts, writePorts } from '../ports.ts';
 import { executeFunction } from '../x87/functions.ts';
-import type { Modes } from './modes.ts';
+import { Modes } from './modes.ts';
 import { Selectors } from './selectors.ts';
 
 /** The words of `Helpers.lastRead`. */
@@ -34,8 +34,9 @@ export interface Helpers {
   readonly computeFunction: Helper;
 }
 
-export function createHelpers(cpu: Core, modes: Modes): Helpers {
+export function createHelpers(cpu: Core): Helpers {
   const { bus, clock, memory } = cpu;
+  const modes = new Modes(cpu);
   const lastRead = memory.reserveWords(LastRead.Count);
   const offsetIn = (location: number): number => (cpu.isGuarded ? location : location & 0xffff);
   return {

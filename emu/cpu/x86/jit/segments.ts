@@ -46,8 +46,7 @@ export function translateControl(state: State): boolean {
   const selector = builder.hold(unsigned(state.source().read(), 2));
   const [, high] = helpers.selectors.descriptorOf(state, selector);
   const level = builder.hold(and(shr(high, 8 + Rights.LevelShift), 3));
-  const isInside = (asker: Value): Value => below(level, and(asker, 3));
-  const isHidden = or(isInside(selector), isInside(load(4, state.addressOf(Word.Selectors + Segment.CS))));
+  const isHidden = or(below(level, and(selector, 3)), below(level, helpers.selectors.level));
   builder.bailIf(or(isHidden, isZero(and(high, Rights.Segment << 8))));
   state.target().write(and(high, SHOWN_RIGHTS));
   flags.lowByte = builder.hold(or(flags.lowByte, Flag.Zero));

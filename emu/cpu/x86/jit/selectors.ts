@@ -38,11 +38,12 @@ const enum Entry {
 
 /** What compiled code needs to know of the system registers, none of which it changes. */
 const enum Context {
+  Level,
   Standing,
   /** Each table's base, and then its limit. */
   GlobalTable,
-  LocalTable = 3,
-  Words = 5,
+  LocalTable = GlobalTable + 2,
+  Words = LocalTable + 2,
 }
 
 /** Entries are chosen by these bits of a selector, in a table for each of CS, SS and the data segments. */
@@ -80,12 +81,18 @@ export class Selectors {
   /** For each time that compiled code is entered. */
   refresh(): void {
     const { context } = this;
-    const { gdt, ldt } = this.cpu.protection;
+    const { level, gdt, ldt } = this.cpu.protection;
+    context[Context.Level] = level;
     context[Context.Standing] = this.standing;
     context[Context.GlobalTable] = gdt.base;
     context[Context.GlobalTable + 1] = gdt.limit;
     context[Context.LocalTable] = ldt.base;
     context[Context.LocalTable + 1] = ldt.limit;
+  }
+
+  /** Compiled code for the privilege level. */
+  get level(): Value {
+    return load(4, this.context.byteOffset + 4 * Context.Level);
   }
 
   /** Compiled code that bails unless a register may take a selector. DS stands for any data segment. */
