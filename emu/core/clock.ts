@@ -46,13 +46,16 @@ class TimerSlot implements Timer {
 export class Clock implements Stateful {
   /** Cycles left in this slice. */
   remaining = 0;
-  private sliceEnd = 0;
+  private sliceEnd = NEVER;
   private nextEvent = NEVER;
   /** The first timer that is due then. */
   private nextSlot: TimerSlot | undefined;
   private readonly slots: TimerSlot[] = [];
 
-  constructor(readonly hz: number) {}
+  constructor(readonly hz: number) {
+    // It began large, since V8 throws away all the code that reads a field when that first outgrows 32 bits.
+    this.sliceEnd = 0;
+  }
 
   get now(): number {
     return this.sliceEnd - this.remaining;

@@ -254,7 +254,8 @@ export class Compiler implements Runtime {
     let translated = 0;
     for (const plan of this.chooser.plans()) {
       const { size } = this.regions.add(plan);
-      this.budget -= (size + MODULE_COST) * this.tuning.hot * BUDGET_SHARE;
+      // A first fraction here would make V8 throw away all that it has compiled of this class.
+      this.budget -= Math.round((size + MODULE_COST) * this.tuning.hot * BUDGET_SHARE);
       translated += size;
       if (this.budget <= 0 || translated >= MOST_PER_REVIEW) return;
     }

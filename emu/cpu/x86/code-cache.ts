@@ -30,7 +30,7 @@ class Table {
 export class CodeCache {
   readonly narrow = new Table();
   /** For 32-bit code, once there has been any. */
-  private wide: Table | undefined;
+  private wide: Table | undefined = undefined;
   /** Told when bytes that were decoded have changed, for whoever else keeps code. */
   onChange: ((address: number, length: number) => void) | undefined;
   private readonly rewritten = new Set<number>();
