@@ -6,7 +6,8 @@ import { build, type BuildOptions, type Metafile, type Plugin } from 'esbuild';
 /** An alias would also catch the stand-in's own use of the library. */
 const LAZY_FFLATE: Plugin = {
   name: 'lazy-fflate',
-  setup: (bundler) => bundler.onResolve({ filter: /^fflate$/ }, () => ({ path: resolve('tools/build/lazy-fflate.ts') })),
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^fflate$/ }, () => ({ path: resolve('tools/build/lazy-fflate.ts') })),
 };
 
 const COMMON = {
