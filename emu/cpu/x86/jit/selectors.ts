@@ -5,6 +5,7 @@ import {
   and,
   below,
   load,
+  mul,
   ne,
   or,
   select,
@@ -100,7 +101,7 @@ export class Selectors {
     const { builder } = state;
     const selector = builder.hold(unsigned(value, 2));
     const [low, high] = this.descriptorOf(state, selector);
-    const slot = builder.hold(shl(and(selector, SLOT_BITS), Math.log2(4 * WORDS_PER_BIT)));
+    const slot = builder.hold(mul(and(selector, SLOT_BITS), 4 * WORDS_PER_BIT));
     const word = (index: number): Value => load(4, slot, this.entries.byteOffset + 4 * (tableOf(segment) + index));
     const key = or(selector, load(4, this.context.byteOffset + 4 * Context.Standing));
     builder.bailIf(or(ne(word(Entry.Key), key), or(ne(word(Entry.Low), low), ne(word(Entry.High), high))));
