@@ -110,10 +110,10 @@ export class Compiler implements Runtime {
         }
       }
       const before = processor.instructions;
-      const exit = dispatcher.run(record);
+      const needsInterpreter = this.isForInterpreter(dispatcher.run(record));
       this.compiledInstructions += processor.instructions - before;
-      payoff.noteRun(processor.instructions - before, exit === Exit.ToInterpreter);
-      if (exit === Exit.ToInterpreter) front.interpret(Until.Next);
+      payoff.noteRun(processor.instructions - before, needsInterpreter);
+      if (needsInterpreter) front.interpret(Until.Next);
       const work = shared[Shared.Handled] + CROSSING_COST * shared[Shared.Crossings];
       if (work >= this.tuning.reviewPeriod + REVIEW_COST * records.count) this.review(work);
     }
@@ -131,12 +131,12 @@ export class Compiler implements Runtime {
     let exit = Exit.ToInterpreter;
     if (this.fill(record) && this.handlers.linkNow(record)) {
       front.clock.beginSlice(form === 'handler' ? front.clock.now + 1 : Infinity);
-      if (form === 'handler') exit = dispatcher.run(record);
+      if (form === 'handler') exit = dispatcher.run(record) & Exit.Mask;
       else {
         const alone = { members: new Set<number>(), entries: new Set([record]), leaders: new Set<number>() };
         const slot = dispatcher.takeSlot();
         const { draft } = new RegionBuilder(this, { ...alone, isTight: true }).build(slot);
-        exit = dispatcher.run(record, dispatcher.install(slot, draft));
+        exit = dispatcher.run(record, dispatcher.install(slot, draft)) & Exit.Mask;
         dispatcher.free(slot);
       }
     }
@@ -170,6 +170,13 @@ export class Compiler implements Runtime {
     for (const edge of [address & -granule, (address + length - 1) & -granule]) {
       if (records.within(edge, granule).length > 0) memory.mark(edge, granule, MARK_CODE, true);
     }
+  }
+
+  /** Compiled code has bailed, or has stopped at an instruction that is known to have no handler, such as a system call. */
+  private isForInterpreter(stop: number): boolean {
+    const { records, front } = this;
+    if (stop & Exit.Mask) return (stop & Exit.Mask) === Exit.ToInterpreter;
+    return stop !== records.missing && records.isInterpreted(stop) && front.clock.remaining > 0;
   }
 
   /** Gets a record that compiled code cannot run ready. If that cannot be done, interprets it, and returns false. */

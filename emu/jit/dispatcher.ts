@@ -128,8 +128,11 @@ export class Dispatcher {
     this.freeSlots.push(slot);
   }
 
-  /** Runs from a record until JavaScript is needed, and leaves the processor up to date. Returns the `Exit`. */
-  run(record: number, start = this.dispatch): Exit {
+  /**
+   * Runs from a record until JavaScript is needed, and leaves the processor up to date. Returns the record that it
+   * stopped at, plus any `Exit`.
+   */
+  run(record: number, start = this.dispatch): number {
     const { front, shared } = this;
     const { clock, processor } = front;
     shared[Shared.Remaining] = clock.remaining;
@@ -144,13 +147,7 @@ export class Dispatcher {
     clock.remaining = remaining + this.sliceChange;
     // Cycles below zero have borrowed from the count.
     processor.instructions += shared[Shared.Instructions] + (remaining < 0 ? 1 : 0);
-    return stop & Exit.Mask || (this.awaitsInterpreter(stop) ? Exit.ToInterpreter : 0);
-  }
-
-  /** Compiled code has stopped short of an instruction that is known to have no handler, such as a system call. */
-  private awaitsInterpreter(record: number): boolean {
-    const { records, front } = this;
-    return record !== records.missing && records.isInterpreted(record) && front.clock.remaining > 0;
+    return stop;
   }
 
   private loop(): Code {
